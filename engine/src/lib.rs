@@ -1,0 +1,24 @@
+//! Building blocks that give the same bits at any thread count.
+//!
+//! Goals, in order: one answer for one seed, no allocation once warm, few dependencies. This crate
+//! knows no game rule and no statistic.
+//!
+//! ```
+//! use rayon::prelude::*;
+//! use swarmbench_engine::{Checksum, Random};
+//!
+//! let roll = |agent: u64| Checksum::of_row(agent, Random::new(7, agent, 0).below(6));
+//! let parallel: Checksum = (0..1000_u64).into_par_iter().map(roll).sum();
+//! let backwards: Checksum = (0..1000_u64).rev().map(roll).sum();
+//! assert_eq!(parallel, backwards);
+//! ```
+
+mod checksum;
+mod per_thread;
+mod random;
+mod simd;
+
+pub use checksum::Checksum;
+pub use per_thread::PerThread;
+pub use random::Random;
+pub use simd::Simd;

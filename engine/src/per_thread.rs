@@ -1,0 +1,64 @@
+//! Scratch memory for each of rayon's workers.
+
+use std::sync::{Mutex, PoisonError};
+
+use bumpalo::Bump;
+
+/// Two cache lines, because processors prefetch lines in pairs.
+#[derive(Debug)]
+#[repr(align(128))]
+struct Slot<T>(Mutex<(T, Bump)>);
+
+/// One `T` and one arena for each worker of the rayon pool that it was made in.
+///
+/// It stays correct in a larger pool, where workers share slots and wait for each other.
+#[derive(Debug)]
+pub struct PerThread<T> {
+    slots: Box<[Slot<T>]>,
+}
+
+impl<T> PerThread<T> {
+    /// Calls `make` once for each worker of the current pool.
+    pub fn new(mut make: impl FnMut() -> T) -> Self {
+        let slots = (0..rayon::current_num_threads()).map(|_| Slot(Mutex::new((make(), Bump::new()))));
+        Self { slots: slots.collect() }
+    }
+
+    /// Runs `work` with this worker's scratch and its arena, which is empty but keeps its memory.
+    ///
+    /// `work` must not call into rayon: the worker could steal a job that asks for the same slot.
+    #[inline]
+    pub fn with<R>(&self, work: impl FnOnce(&mut T, &mut Bump) -> R) -> R {
+        let slot = &self.slots[rayon::current_thread_index().unwrap_or(0) % self.slots.len()];
+        let (scratch, arena) = &mut *slot.0.lock().unwrap_or_else(PoisonError::into_inner);
+        arena.reset();
+        work(scratch, arena)
+    }
+
+    /// Every worker's scratch, in no meaningful order.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.slots.iter_mut().map(|slot| &mut slot.0.get_mut().unwrap_or_else(PoisonError::into_inner).0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rayon::{ThreadPoolBuilder, prelude::*};
+
+    use super::*;
+
+    #[test]
+    fn no_update_is_lost_in_a_larger_pool() {
+        let pool = |threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let mut sums = pool(2).install(|| PerThread::new(|| 0_u64));
+        pool(5).install(|| (1..=1000).into_par_iter().for_each(|n| sums.with(|sum, _| *sum += n)));
+        assert_eq!(sums.iter_mut().map(|sum| *sum).sum::<u64>(), 500_500);
+    }
+
+    #[test]
+    fn the_arena_is_reused() {
+        let scratch = PerThread::new(|| ());
+        let place = || scratch.with(|(), arena| arena.alloc([0_u8; 100]).as_ptr().addr());
+        assert_eq!(place(), place());
+    }
+}
