@@ -3,3 +3,5 @@
 //! Goals, in order: the exact answer at any thread count, speed, code that a game can take as it
 //! is. Each kernel is a module with a short `reference` and faster variants. Nothing here reads a
 //! file or a clock.
+
+pub mod path;
