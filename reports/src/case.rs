@@ -1,0 +1,162 @@
+//! One row of a run file.
+
+use std::{collections::BTreeMap, fmt};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::Latency;
+
+/// One workload × parameters × size × variant × threads. What was not measured is `None`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Case {
+    /// The workload's name.
+    pub workload: String,
+    /// Rises whenever the work changes. Checksums are promised within one version.
+    #[serde(default)]
+    pub workload_version: u32,
+    /// The variant's name.
+    pub variant: String,
+    /// The size, in the workload's own unit.
+    pub size: u64,
+    /// The threads of the rayon pool.
+    pub threads: usize,
+    /// The seed of whatever was generated.
+    #[serde(default)]
+    pub seed: u64,
+    /// The value of each parameter that applies.
+    #[serde(default)]
+    pub params: BTreeMap<String, Value>,
+    /// Where the input came from.
+    #[serde(default)]
+    pub input: Input,
+    /// An index into [`Run::machines`](crate::Run::machines).
+    #[serde(default)]
+    pub machine: usize,
+    /// Cases with one number were sampled in the same rounds.
+    #[serde(default)]
+    pub group: usize,
+    /// Whether the case may be ranked.
+    pub status: Status,
+    /// Why it may not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The check that the answer got: `full`, `sampled`, `independent`, `invariants` or `none`.
+    pub verified: Option<String>,
+    /// A digest of the whole answer.
+    pub checksum: Option<String>,
+    /// The items in one pass.
+    #[serde(default)]
+    pub items: u64,
+    /// What one item is called, such as `query`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
+    /// The median of the samples.
+    pub median_ns: Option<f64>,
+    /// The wall-clock time of one pass over all items, round by round.
+    #[serde(default)]
+    pub samples_ns: Vec<f64>,
+    /// The share of the items that a round timed, where samples are scaled up from a slice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sliced: Option<f64>,
+    /// Whether the samples were taken apart from the rest of the group, without restoring.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unpaired: bool,
+    /// Whether the caches were evicted before each pass.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cold: bool,
+    /// The variant that `--baseline` named.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<String>,
+    /// The parameter that `--across` named.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub across: Option<String>,
+    /// The times of single queries, ticks or passes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub latency: Option<Latency>,
+    /// The time of the work done once per map, 0 where there is none.
+    pub setup_ns: Option<u64>,
+    /// The threads that set-up ran on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub setup_threads: Option<usize>,
+    /// The heap that set-up leaves in use.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub setup_bytes: Option<u64>,
+    /// The variant's peak heap in set-up or in a pass, input included, without the harness's snapshot.
+    pub heap_bytes: Option<u64>,
+    /// The workload's own figures for one pass.
+    #[serde(default)]
+    pub metrics: BTreeMap<String, Value>,
+    /// What a reader should know about the input.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+/// The identity of a case's input.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Input {
+    /// `generated`, or the names of the files.
+    pub name: String,
+    /// A digest of the contents.
+    pub digest: String,
+}
+
+/// What became of a case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// Its answer passed the check.
+    #[default]
+    Ok,
+    /// Its answer did not.
+    Wrong,
+    /// It panicked.
+    Failed,
+    /// It was not run.
+    Skipped,
+}
+
+/// The word in the run file.
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl Case {
+    /// Records the samples, and their median.
+    pub fn set_samples(&mut self, samples_ns: Vec<f64>) {
+        self.median_ns = crate::ratio::median(&samples_ns);
+        self.samples_ns = samples_ns;
+    }
+
+    /// Takes the case out of the ranking, and drops its times.
+    pub fn reject(&mut self, status: Status, reason: impl Into<String>) {
+        (self.status, self.reason, self.latency, self.sliced) = (status, Some(reason.into()), None, None);
+        self.set_samples(Vec::new());
+    }
+
+    /// The time of a pass, if the case may be ranked by it.
+    pub(crate) fn time_ns(&self) -> Option<f64> {
+        self.median_ns.filter(|&time| self.status == Status::Ok && time > 0.0)
+    }
+
+    pub(crate) fn time_per_item_ns(&self) -> Option<f64> {
+        self.time_ns().filter(|_| self.items > 0).map(|time| time / self.items as f64)
+    }
+
+    pub(crate) fn item_name(&self) -> &str {
+        self.item.as_deref().unwrap_or("item")
+    }
+
+    /// The value of the parameter that `--across` named.
+    pub(crate) fn across_value(&self) -> Option<&Value> {
+        self.params.get(self.across.as_ref()?)
+    }
+}

@@ -1,0 +1,88 @@
+//! The columns of a group's ranking, which every tabular renderer shares.
+
+use std::collections::BTreeSet;
+
+use crate::{
+    ranking::{Group, Row, contestant},
+    units,
+};
+
+pub(crate) struct Column {
+    pub(crate) head: String,
+    /// One for each of the group's rows.
+    pub(crate) cells: Vec<String>,
+    /// Whether it holds words rather than figures.
+    pub(crate) is_text: bool,
+}
+
+/// The columns in which any row has something to show.
+pub(crate) fn columns(group: &Group) -> Vec<Column> {
+    let mut columns = Vec::new();
+    let mut add = |head: &str, is_text: bool, cell: &dyn Fn(&Row) -> Option<String>| {
+        let cells: Vec<_> = group.rows.iter().map(cell).collect();
+        if cells.iter().any(Option::is_some) {
+            let cells = cells.into_iter().map(|cell| cell.unwrap_or_else(|| "-".to_owned())).collect();
+            columns.push(Column { head: head.to_owned(), cells, is_text });
+        }
+    };
+    let (figures, words) = (false, true);
+    add("threads", figures, &|row| Some(row.case.threads.to_string()));
+    add("#", figures, &|row| Some(row.rank.to_string()));
+    add("variant", words, &|row| Some(contestant(row.case)));
+    add(&format!("per {}", group.first.item_name()), figures, &|row| {
+        row.case.time_per_item_ns().map(units::time)
+    });
+    add("per pass", figures, &|row| {
+        Some(format!("{}{}", if row.case.sliced.is_some() { "≈ " } else { "" }, units::time(row.time_ns)))
+    });
+    let timed = group.rows.iter().find_map(|row| row.case.latency.as_ref()).map_or("", |latency| &latency.of);
+    for percent in [50.0, 99.0] {
+        add(&format!("{timed} p{percent}"), figures, &|row| {
+            Some(units::time(row.case.latency.as_ref()?.at(percent)? as f64))
+        });
+    }
+    add("speed-up [99%]", words, &|row| Some(row.speed_up_text()));
+    add("efficiency", figures, &|row| row.efficiency.map(units::percent));
+    add("set-up", figures, &|row| {
+        let time = units::time(row.case.setup_ns.filter(|&ns| ns > 0)? as f64);
+        Some(row.case.setup_bytes.map_or(time.clone(), |kept| format!("{time}, {}", units::bytes(kept))))
+    });
+    add("pays off after", figures, &|row| {
+        row.payoff_items()
+            .map(|items| if items.is_finite() { units::count(items as u64) } else { "never".into() })
+    });
+    add("memory", figures, &|row| row.case.heap_bytes.map(units::bytes));
+    let metrics: BTreeSet<_> = group.rows.iter().flat_map(|row| row.case.metrics.keys()).collect();
+    for name in metrics {
+        add(name, figures, &|row| row.case.metrics.get(name).map(units::metric));
+    }
+    add("verified", words, &|row| row.case.verified.clone().filter(|_| !is_fully_verified(group)));
+    columns
+}
+
+fn is_fully_verified(group: &Group) -> bool {
+    group.rows.iter().all(|row| row.case.verified.as_deref() == Some("full"))
+}
+
+/// What a reader must know to take the group's figures rightly.
+pub(crate) fn remarks(group: &Group) -> Vec<String> {
+    let mut remarks = group.first.notes.clone();
+    if !group.rows.is_empty() && is_fully_verified(group) {
+        remarks.push("Every ranked answer was verified in full.".to_owned());
+    }
+    if group.rows.iter().any(|row| row.case.sliced.is_some()) {
+        remarks.push("≈ marks a slow case that was timed on a slice of the batch in each round.".to_owned());
+    }
+    if group.rows.iter().any(|row| row.case.unpaired) {
+        remarks.push(
+            "Unpaired: a snapshot did not fit in memory, so the cases ran one after another without \
+             restoring. The intervals do not allow for drift between them."
+                .to_owned(),
+        );
+    }
+    let missing = |name: &&String| group.rows.iter().any(|row| row.baseline.variant != **name);
+    if let Some(name) = group.first.baseline.as_ref().filter(missing) {
+        remarks.push(format!("The baseline {name} has no time, so another variant stands in."));
+    }
+    remarks
+}

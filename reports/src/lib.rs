@@ -1,0 +1,28 @@
+//! The run file of swarmbench, the statistics drawn from it, and its renderers.
+//!
+//! Goals, in order: claim no more than the samples support, open every run file ever written, keep
+//! users' text as text. This crate depends on no other part of swarmbench.
+//!
+//! ```
+//! use swarmbench_reports::{Run, terminal};
+//!
+//! let run = Run::from_json(r#"{"format": 1, "machines": [{"cpu": "Z80"}], "cases": [
+//!     {"workload": "path", "variant": "tuned", "size": 10, "threads": 1, "status": "ok",
+//!      "items": 10, "median_ns": 5000, "samples_ns": [5000, 4900, 5200, 5000, 5100]}]}"#)?;
+//! assert!(terminal::timings(&run.cases).contains("500 ns"));
+//! # Ok::<(), swarmbench_reports::ReadError>(())
+//! ```
+
+mod case;
+mod columns;
+mod latency;
+mod ranking;
+mod ratio;
+mod run;
+pub mod terminal;
+pub mod units;
+
+pub use case::{Case, Input, Status};
+pub use latency::{Latency, LatencyRecorder, Percentile};
+pub use ratio::Ratio;
+pub use run::{Machine, ReadError, Run};

@@ -1,0 +1,74 @@
+//! Tables for a terminal.
+
+use comfy_table::{CellAlignment, LineStyle, Table, TableStyle};
+
+use crate::{
+    Case, Status,
+    columns::{columns, remarks},
+    ranking::{Group, contestant, gather, groups},
+};
+
+/// A ranked table for each group of `cases`, with the cases that have no time below it.
+pub fn timings(cases: &[Case]) -> String {
+    groups(cases).iter().map(group_timings).collect()
+}
+
+/// A table of verdicts for each group of `cases`, without times.
+pub fn verdicts(cases: &[Case]) -> String {
+    let group_verdicts = |group: &Group| {
+        let cases = group.rows.iter().map(|row| row.case).chain(group.unranked.iter().copied());
+        let rows = cases.map(|case| {
+            let [verified, checksum, reason] =
+                [&case.verified, &case.checksum, &case.reason].map(|text| text.clone().unwrap_or_default());
+            [contestant(case), case.threads.to_string(), case.status.to_string(), verified, checksum, reason]
+        });
+        let table = table(["variant", "threads", "status", "verified", "checksum", ""], rows);
+        section(&group.title(), Some(table), remarks(group))
+    };
+    groups(cases).iter().map(group_verdicts).collect()
+}
+
+/// Any rows under `heads`, in the style of the other tables.
+pub fn list<R: IntoIterator<Item = String>>(heads: &[&str], rows: impl IntoIterator<Item = R>) -> String {
+    table(heads.iter().copied(), rows).trim_fmt() + "\n"
+}
+
+fn group_timings(group: &Group) -> String {
+    let columns = columns(group);
+    let rows = (0..group.rows.len()).map(|row| columns.iter().map(move |column| column.cells[row].clone()));
+    let mut table = table(columns.iter().map(|column| column.head.as_str()), rows);
+    for (drawn, _) in table.column_iter_mut().zip(&columns).filter(|(_, column)| !column.is_text) {
+        drawn.set_cell_alignment(CellAlignment::Right);
+    }
+    let alike = gather(&group.unranked, |case| (contestant(case), case.status, &case.reason));
+    let faults = alike.iter().map(|cases| {
+        let threads: Vec<_> = cases.iter().map(|case| case.threads.to_string()).collect();
+        let status =
+            if cases[0].status == Status::Ok { "not timed".into() } else { cases[0].status.to_string() };
+        let reason = cases[0].reason.as_deref().unwrap_or("no samples");
+        format!("{status}: {} (threads {}): {reason}", contestant(cases[0]), threads.join(", "))
+    });
+    section(&group.title(), (!group.rows.is_empty()).then_some(table), faults.chain(remarks(group)))
+}
+
+fn section(title: &str, table: Option<Table>, lines: impl IntoIterator<Item = String>) -> String {
+    let table = table.map_or_else(String::new, |table| table.trim_fmt() + "\n");
+    let lines: String = lines.into_iter().map(|line| format!(" {}\n", printable(&line))).collect();
+    format!("{}\n{table}{lines}\n", printable(title))
+}
+
+pub(crate) fn table<'a, R: IntoIterator<Item = String>>(
+    heads: impl IntoIterator<Item = &'a str>,
+    rows: impl IntoIterator<Item = R>,
+) -> Table {
+    let mut table = Table::new();
+    table.load_style(TableStyle::new().header_separator(LineStyle::none().fill('─')));
+    table.set_header(heads.into_iter().map(printable));
+    table.add_rows(rows.into_iter().map(|row| row.into_iter().map(|cell| printable(&cell))));
+    table
+}
+
+/// `text` with its control characters spelled out, so that it cannot steer the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
+}
