@@ -1,0 +1,53 @@
+//! The list of workloads that the command line, `criterion` and the tests all read.
+
+use std::{ffi::OsString, process::ExitCode};
+
+use crate::{Timer, Workload, cli, contract::erased::AnyWorkload, workloads};
+
+/// Some workloads, and the command line that runs them.
+#[derive(Default)]
+pub struct Bench {
+    pub(crate) workloads: Vec<AnyWorkload>,
+}
+
+impl Bench {
+    /// No workloads yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The workloads of the `swarmbench` command.
+    pub fn built_in() -> Self {
+        workloads::add_to(Self::new())
+    }
+
+    /// Adds a workload, in place of any with the same name.
+    ///
+    /// # Panics
+    /// If two of its variants have one name.
+    pub fn workload<W: Workload>(mut self) -> Self {
+        let workload = AnyWorkload::new::<W>();
+        for (index, variant) in workload.variants.iter().enumerate() {
+            let is_new = workload.variants[..index].iter().all(|earlier| earlier.name != variant.name);
+            assert!(is_new, "{} has two variants named {}", workload.description.name, variant.name);
+        }
+        self.workloads.retain(|other| other.description.name != workload.description.name);
+        self.workloads.push(workload);
+        self
+    }
+
+    /// Runs the command line of this process. Ctrl-C ends the process, and keeps the finished cases.
+    pub fn main(&self) -> ExitCode {
+        self.main_with(std::env::args_os())
+    }
+
+    /// As [`Self::main`], for `args`, of which the first is the program's name.
+    pub fn main_with(&self, args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+        cli::main(self, args.into_iter().map(Into::into).collect())
+    }
+
+    /// A timer for every variant on one thread and on all cores, for another harness to drive.
+    pub fn timers(&self) -> Vec<Timer<'_>> {
+        self.workloads.iter().flat_map(Timer::all).collect()
+    }
+}

@@ -1,0 +1,87 @@
+//! The command line: this file parses and dispatches, and each command has its own.
+
+mod dump;
+mod list;
+pub(crate) mod numbers;
+mod recorder;
+mod run;
+mod select;
+mod tour;
+
+use std::{
+    ffi::OsString,
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use clap::Parser;
+
+use crate::{Bench, Error};
+
+/// Verifies and times variants of game-agent kernels side by side.
+///
+/// With no command, it gives a tour of about a minute on generated input.
+#[derive(Parser)]
+#[command(name = "swarmbench", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// List the workloads with their variants and parameters
+    List(list::Args),
+    /// Verify variants, time them side by side and rank them
+    Run(run::Args),
+    /// Check answers without timing
+    Verify(run::VerifyArgs),
+    /// Write an input and one variant's answer as .npy files
+    Dump(dump::Args),
+}
+
+/// How a command that was used rightly ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Fine = 0,
+    /// A wrong answer, a failed case or a failed gate.
+    Faulty = 1,
+}
+
+const BAD_USAGE: u8 = 2;
+
+pub(crate) fn main(bench: &Bench, args: Vec<OsString>) -> ExitCode {
+    let typed = args.iter().map(|arg| arg.to_string_lossy().into_owned()).collect();
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            // A closed stream leaves nowhere to say so.
+            let _ = usage.print();
+            return ExitCode::from(usage.exit_code() as u8);
+        }
+    };
+    let outcome = match cli.command {
+        None => tour::run(bench, typed),
+        Some(Command::List(args)) => list::run(bench, &args),
+        Some(Command::Run(args)) => run::run(bench, args, typed),
+        Some(Command::Verify(args)) => run::verify(bench, args, typed),
+        Some(Command::Dump(args)) => dump::run(bench, &args),
+    };
+    ExitCode::from(outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            BAD_USAGE
+        },
+        |outcome| outcome as u8,
+    ))
+}
+
+/// Writes results to standard output. A reader that has left, such as `head`, is no error.
+fn print(text: &str) -> Result<(), Error> {
+    match io::stdout().lock().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("standard output cannot be written: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,105 @@
+//! What can be said of a workload without building an input.
+
+use crate::Param;
+
+/// A workload's name, parameters and defaults.
+#[derive(Clone, Debug)]
+pub struct Description {
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) is_scenario: bool,
+    pub(crate) version: u32,
+    pub(crate) item: &'static str,
+    pub(crate) size: usize,
+    pub(crate) tour_size: Option<usize>,
+    pub(crate) params: Vec<Param>,
+    pub(crate) sources: Vec<Source>,
+    pub(crate) input_is_snapshot: bool,
+}
+
+/// An option that names a user's file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Source {
+    /// `--map F`
+    Map,
+    /// `--scen F`
+    Scen,
+    /// `--input DIR`
+    Input,
+}
+
+impl Source {
+    pub(crate) fn option(self) -> &'static str {
+        match self {
+            Self::Map => "--map",
+            Self::Scen => "--scen",
+            Self::Input => "--input",
+        }
+    }
+}
+
+impl Description {
+    /// A kernel, whose pass is one call over all items. `about` is one line for `list`.
+    pub fn kernel(name: &'static str, about: &'static str) -> Self {
+        Self {
+            name,
+            about,
+            is_scenario: false,
+            version: 1,
+            item: "item",
+            size: 1000,
+            tour_size: None,
+            params: Vec::new(),
+            sources: Vec::new(),
+            input_is_snapshot: false,
+        }
+    }
+
+    /// A scenario, whose input is a settled world and whose pass is one tick.
+    pub fn scenario(name: &'static str, about: &'static str) -> Self {
+        Self { is_scenario: true, item: "agent", ..Self::kernel(name, about) }.input_is_snapshot()
+    }
+
+    /// The version, 1 at first. Raise it whenever a rule, default or generator changes the work.
+    pub fn version(self, version: u32) -> Self {
+        Self { version, ..self }
+    }
+
+    /// What one item is called, such as `query`.
+    pub fn item(self, item: &'static str) -> Self {
+        Self { item, ..self }
+    }
+
+    /// The size when no `--size` is given.
+    pub fn size(self, size: usize) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Gives the workload a place in the tour, at a size that takes a few seconds.
+    pub fn tour(self, size: usize) -> Self {
+        Self { tour_size: Some(size), ..self }
+    }
+
+    /// Adds a parameter.
+    pub fn param(mut self, param: Param) -> Self {
+        self.params.push(param);
+        self
+    }
+
+    /// Accepts a kind of file.
+    pub fn reads(mut self, source: Source) -> Self {
+        self.sources.push(source);
+        self
+    }
+
+    /// Says that variants work on a copy of the input, which is kept only to restore from and so
+    /// does not count towards their memory.
+    pub fn input_is_snapshot(self) -> Self {
+        Self { input_is_snapshot: true, ..self }
+    }
+
+    pub(crate) fn kind(&self) -> &'static str {
+        if self.is_scenario { "scenario" } else { "kernel" }
+    }
+}

@@ -1,0 +1,111 @@
+//! The trait that makes an input a benchmark.
+
+use crate::{Checksum, Description, Dump, Error, Footprint, Request, Slice, Source, Variant};
+
+/// One input of a kernel or a scenario, and all that the harness must know to judge answers to it.
+///
+/// No method here is timed. Each runs in a rayon pool of all cores, and may use it.
+pub trait Workload: Sized + Send + Sync + 'static {
+    /// What every variant computes.
+    type Answer: Send + Sync + 'static;
+
+    /// The name, parameters and defaults. It builds no input.
+    fn describe() -> Description;
+
+    /// The variants. The one named `reference` defines the right answer.
+    fn variants() -> Vec<Variant<Self>>;
+
+    /// An estimate of the memory that `request` needs, made without allocating it.
+    fn footprint(request: &Request) -> Result<Footprint, Error>;
+
+    /// Generates or reads the input. One request always gives the same input.
+    fn make(request: &Request) -> Result<Self, Error>;
+
+    /// The items that one pass handles. Times are also shown per item.
+    fn items(&self) -> usize;
+
+    /// A digest of the input, by which two runs are known to have had the same one.
+    fn digest(&self) -> Checksum;
+
+    /// A digest of the part of an answer on which all variants must agree.
+    fn checksum(answer: &Self::Answer) -> Checksum;
+
+    /// The first difference between two answers whose checksums differ, in words.
+    fn difference(&self, expected: &Self::Answer, actual: &Self::Answer) -> String {
+        format!("its checksum is {}, not {}", Self::checksum(actual), Self::checksum(expected))
+    }
+
+    /// Checks what an answer can be checked for on its own: invariants, published results, and the
+    /// parts that may differ between variants. Every variant's answer gets this check.
+    fn validate(&self, _answer: &Self::Answer) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Checks an answer at a size where the reference would take minutes. The harness also compares
+    /// each variant in full with the reference on a [smaller](Self::smaller) input.
+    fn spot_check(&self, _answer: &Self::Answer) -> SpotCheck {
+        SpotCheck::None
+    }
+
+    /// A like input of a smaller `size`, for forecasting times and for checks past the reference.
+    /// By default it is generated, and an input from the user's arrays has none.
+    fn smaller(&self, request: &Request, size: usize) -> Option<Self> {
+        request.file(Source::Input).is_none().then(|| Self::make(&request.with_size(size)).ok())?
+    }
+
+    /// Some of the items as an input of their own. Only a batch of independent items has slices. It
+    /// also implements [`Self::slice_answer`], and its variants report each item to the
+    /// [`Probe`](crate::Probe).
+    fn slice(&self, _slice: Slice) -> Option<Self> {
+        None
+    }
+
+    /// The part of `answer` that answers [`Self::slice`].
+    fn slice_answer(_answer: &Self::Answer, _slice: Slice) -> Option<Self::Answer> {
+        None
+    }
+
+    /// The consecutive passes (ticks) in one sample: enough to hold every periodic phase. The
+    /// answer is taken after the last.
+    fn window(&self) -> usize {
+        1
+    }
+
+    /// The input's size in the unit of `--size`, where that is not its items.
+    fn size(&self) -> usize {
+        self.items()
+    }
+
+    /// What a reader of the results should know about this input.
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Writes the input and `answer` as arrays.
+    fn dump(&self, _answer: &Self::Answer, _out: &mut Dump) -> Result<(), Error> {
+        Err(Error::new(format!("{} has no arrays to dump", Self::describe().name)))
+    }
+}
+
+/// A workload with a part that stays the same from pass to pass, such as a map.
+pub trait SetUp: Workload {
+    /// That part. It is all that [`Variant::with_setup`] sees.
+    type Fixed: ?Sized;
+
+    /// The fixed part of this input, which its slices share.
+    fn fixed(&self) -> &Self::Fixed;
+}
+
+/// What [`Workload::spot_check`] found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SpotCheck {
+    /// The workload has no such check.
+    None,
+    /// A sample of the rows is right by the definition.
+    Sampled,
+    /// The whole answer agrees with code that shares nothing with the variants.
+    Independent,
+    /// The answer is wrong, as the text says.
+    Wrong(String),
+}

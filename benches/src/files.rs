@@ -1,0 +1,104 @@
+//! Reading users' text files, and writing ours so that nothing is lost.
+
+use std::{
+    fs::{self, File},
+    io::{self, BufWriter, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use swarmbench_reports::units;
+
+use crate::Error;
+
+/// Above any map within the limit of 2²⁶ tiles, even as a pretty-printed database.
+const MAX_TEXT_BYTES: u64 = 1_000_000_000;
+
+/// The text of `file`, which is UTF-8 unless a byte order mark says UTF-16.
+pub(crate) fn read_text(file: &Path) -> Result<String, Error> {
+    let read = || {
+        let (opened, mut bytes) = (File::open(file)?, Vec::new());
+        // A pipe has no length to ask for, so the reading is capped too.
+        if opened.metadata()?.len() > MAX_TEXT_BYTES
+            || opened.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_TEXT_BYTES
+        {
+            return Err(io::Error::other(format!(
+                "it is past the limit of {}",
+                units::bytes(MAX_TEXT_BYTES)
+            )));
+        }
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    };
+    read().map_err(|error| Error::in_file(file, format!("cannot be read: {error}")))
+}
+
+/// The last part of a path, as results name a file.
+pub(crate) fn short_name(file: &Path) -> String {
+    file.file_name().unwrap_or(file.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// A file that is known to be writable, and that is replaced whole or not at all.
+#[derive(Debug)]
+pub(crate) struct Output {
+    named: PathBuf,
+    /// Where links lead, so that a link is written through rather than replaced.
+    target: PathBuf,
+}
+
+impl Output {
+    /// Tries `file` without changing it, and refuses one of the `inputs`.
+    pub(crate) fn check<'a>(file: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<Self, Error> {
+        let output =
+            Self { named: file.into(), target: fs::canonicalize(file).unwrap_or_else(|_| file.into()) };
+        if output.is_stream() {
+            return Ok(output);
+        } else if file.is_dir() || file.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(output.fault("it is a folder"));
+        } else if inputs.into_iter().any(|input| same_file::is_same_file(input, file).unwrap_or(false)) {
+            return Err(output.fault("it is an input of this command"));
+        }
+        match File::options().append(true).open(file) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(output.fault(error)),
+            _ => output.draft().map(drop).map_err(|error| output.fault(error)),
+        }?;
+        Ok(output)
+    }
+
+    /// Whether it is a device or a pipe, which can be written only once.
+    pub(crate) fn is_stream(&self) -> bool {
+        fs::metadata(&self.named).is_ok_and(|found| !found.is_file() && !found.is_dir())
+    }
+
+    pub(crate) fn save(&self, text: &str) -> Result<(), Error> {
+        self.save_with(|file| file.write_all(text.as_bytes()))
+    }
+
+    pub(crate) fn save_with(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        let save = || {
+            if self.is_stream() {
+                return write(&mut File::create(&self.named)?);
+            }
+            let mut draft = BufWriter::new(self.draft()?);
+            write(&mut draft)?;
+            let draft = draft.into_inner()?;
+            if let Ok(old) = fs::metadata(&self.target) {
+                draft.as_file().set_permissions(old.permissions())?;
+            }
+            draft.as_file().sync_all()?;
+            draft.persist(&self.target).map(drop).map_err(|fault| fault.error)
+        };
+        save().map_err(|error| self.fault(error))
+    }
+
+    /// A new file beside the target, with the permissions of any other rather than a private one's.
+    fn draft(&self) -> io::Result<tempfile::NamedTempFile> {
+        let folder = self.target.parent().ok_or(io::ErrorKind::InvalidFilename)?;
+        tempfile::Builder::new().prefix(".swarmbench").make_in(folder, |path| File::create_new(path))
+    }
+
+    fn fault(&self, cause: impl std::fmt::Display) -> Error {
+        Error::in_file(&self.named, format!("cannot be written: {cause}"))
+    }
+}

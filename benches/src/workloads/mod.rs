@@ -1,0 +1,9 @@
+//! The built-in workloads: each adapts a kernel or a scenario to the harness.
+
+mod path;
+
+use crate::Bench;
+
+pub(crate) fn add_to(bench: Bench) -> Bench {
+    bench.workload::<path::Queries>()
+}
