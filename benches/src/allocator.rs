@@ -19,6 +19,14 @@ static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
 #[derive(Clone, Copy, Debug)]
 pub struct CountingAllocator;
 
+impl CountingAllocator {
+    /// The allocations that all threads make while `work` runs, or `None` if this is not the global
+    /// allocator. Calls must not overlap with each other or with a run.
+    pub fn allocations(work: impl FnOnce()) -> Option<u64> {
+        counted(work).1.map(|heap| heap.allocations)
+    }
+}
+
 #[inline]
 fn count(old_bytes: usize, new_bytes: usize) {
     if COUNTING.load(Relaxed) {

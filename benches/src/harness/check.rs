@@ -245,8 +245,15 @@ impl Passed {
         entrant.case.checksum.clone_from(&self.checksum);
         entrant.case.metrics =
             self.metrics.iter().map(|&(name, value)| (name.into(), json_number(value))).collect();
-        entrant.item_ns = self.item_ns.clone().filter(|_| self.checksum.is_some());
+        entrant.weights = self.item_ns.as_deref().filter(|_| self.checksum.is_some()).map(weights);
     }
+}
+
+/// Item times as weights. The longest hundredth is cut down to the rest, or one stall of the machine
+/// during the check would inflate every sample that is scaled by them.
+fn weights(item_ns: &[u64]) -> Vec<u64> {
+    let cap = *item_ns.to_vec().select_nth_unstable((item_ns.len() - 1) * 99 / 100).1;
+    item_ns.iter().map(|&ns| ns.min(cap)).collect()
 }
 
 fn too_slow(whole_s: f64, trial: &str) -> Fault {

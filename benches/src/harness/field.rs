@@ -28,14 +28,14 @@ pub(crate) struct Entrant {
     pub(super) method: Option<Arc<dyn AnyMethod>>,
     /// About what a pass takes.
     pub(super) pass_ns: f64,
-    /// What each item of a batch cost this variant.
-    pub(super) item_ns: Option<Arc<[u64]>>,
+    /// What each item of a batch costs this variant, by which a slice's time is scaled to the whole.
+    pub(super) weights: Option<Vec<u64>>,
     pub(super) latency: LatencyRecorder,
 }
 
 impl Entrant {
     pub(super) fn new(case: Case) -> Self {
-        Self { case, method: None, pass_ns: 0.0, item_ns: None, latency: LatencyRecorder::default() }
+        Self { case, method: None, pass_ns: 0.0, weights: None, latency: LatencyRecorder::default() }
     }
 
     pub(super) fn is_running(&self) -> bool {

@@ -123,7 +123,7 @@ impl Lane {
         if let Some(input) = sliced.as_deref() {
             // A slice runs once, because a replay would train the caches as the whole batch cannot.
             (sampler.input, sampler.warm_up, budget) = (input, false, Duration::ZERO);
-            share = match &entrant.item_ns {
+            share = match &entrant.weights {
                 Some(times) => {
                     slice.pick(times.iter()).sum::<u64>() as f64 / times.iter().sum::<u64>() as f64
                 }
