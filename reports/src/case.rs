@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::Latency;
+use crate::{Latency, Yardstick, units};
 
 /// One workload × parameters × size × variant × threads. What was not measured is `None`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -57,6 +57,9 @@ pub struct Case {
     /// The wall-clock time of one pass over all items, round by round.
     #[serde(default)]
     pub samples_ns: Vec<f64>,
+    /// What two fixed loops took, on as many threads, after each sample.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub yardstick: Option<Yardstick>,
     /// The share of the items that a round timed, where samples are scaled up from a slice.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sliced: Option<f64>,
@@ -153,6 +156,26 @@ impl Case {
 
     pub(crate) fn item_name(&self) -> &str {
         self.item.as_deref().unwrap_or("item")
+    }
+
+    /// The input, parameters and seed in words, leaving out the parameter `without`.
+    pub(crate) fn conditions(&self, without: Option<&str>) -> String {
+        let params = self.params.iter().filter(|(name, _)| Some(name.as_str()) != without);
+        let mut parts = Vec::from_iter((!self.input.name.is_empty()).then(|| self.input.name.clone()));
+        parts.extend(params.map(|(name, value)| format!("{name}={}", units::value(value))));
+        parts.push(format!("seed {}", self.seed));
+        parts.extend(self.cold.then(|| "cold caches".to_owned()));
+        parts.join(", ")
+    }
+
+    /// All that tells this case from others, in words.
+    pub(crate) fn name(&self) -> String {
+        if self.threads == 0 {
+            // An older build's variant, which was listed but never run.
+            return format!("{} {}", self.workload, self.variant);
+        }
+        let (size, threads) = (units::count(self.size), units::threads(self.threads));
+        format!("{} {}, size {size}, {threads}, {}", self.workload, self.variant, self.conditions(None))
     }
 
     /// The value of the parameter that `--across` named.

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    ranking::{Group, Row, contestant},
+    Case, Status,
+    ranking::{Group, Row, contestant, gather},
     units,
 };
 
@@ -48,7 +49,7 @@ pub(crate) fn columns(group: &Group) -> Vec<Column> {
         Some(row.case.setup_bytes.map_or(time.clone(), |kept| format!("{time}, {}", units::bytes(kept))))
     });
     add("pays off after", figures, &|row| {
-        row.payoff_items()
+        row.payoff_against(row.baseline)
             .map(|items| if items.is_finite() { units::count(items as u64) } else { "never".into() })
     });
     add("memory", figures, &|row| row.case.heap_bytes.map(units::bytes));
@@ -85,4 +86,32 @@ pub(crate) fn remarks(group: &Group) -> Vec<String> {
         remarks.push(format!("The baseline {name} has no time, so another variant stands in."));
     }
     remarks
+}
+
+/// A variant's cases that have no time, for one reason.
+pub(crate) struct Fault<'a> {
+    pub(crate) status: String,
+    pub(crate) who: String,
+    pub(crate) reason: &'a str,
+}
+
+impl Fault<'_> {
+    pub(crate) fn line(&self) -> String {
+        format!("{}: {}: {}", self.status, self.who, self.reason)
+    }
+}
+
+pub(crate) fn faults<'a>(group: &Group<'a>) -> Vec<Fault<'a>> {
+    let fault = |cases: Vec<&'a Case>| {
+        let (first, threads) =
+            (cases[0], cases.iter().map(|case| case.threads.to_string()).collect::<Vec<_>>());
+        let (status, why) = match first.status {
+            Status::Ok => ("not timed".to_owned(), "its answer was only verified"),
+            other => (other.to_string(), "no reason was recorded"),
+        };
+        let who = format!("{} (threads {})", contestant(first), threads.join(", "));
+        Fault { status, who, reason: first.reason.as_deref().unwrap_or(why) }
+    };
+    let alike = gather(group.unranked.iter().copied(), |&case| (contestant(case), case.status, &case.reason));
+    alike.into_iter().map(fault).collect()
 }

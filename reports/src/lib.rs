@@ -15,14 +15,23 @@
 
 mod case;
 mod columns;
+mod compare;
+pub mod export;
+pub mod html;
 mod latency;
+mod merge;
 mod ranking;
 mod ratio;
 mod run;
+mod setups;
 pub mod terminal;
 pub mod units;
+mod verdict;
+mod yardstick;
 
 pub use case::{Case, Input, Status};
+pub use compare::{Comparison, Gate};
 pub use latency::{Latency, LatencyRecorder, Percentile};
 pub use ratio::Ratio;
 pub use run::{Machine, ReadError, Run};
+pub use yardstick::Yardstick;

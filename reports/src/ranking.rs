@@ -85,16 +85,20 @@ impl<'a> Group<'a> {
         Self { first: cases[0], rows, unranked }
     }
 
+    /// The rows of each thread count.
+    pub(crate) fn by_threads(&self) -> impl DoubleEndedIterator<Item = &[Row<'a>]> {
+        self.rows.chunk_by(|a, b| a.case.threads == b.case.threads)
+    }
+
     /// The workload, size, input and parameters in one line.
     pub(crate) fn title(&self) -> String {
         let case = self.first;
-        let shared = case.params.iter().filter(|(name, _)| case.across.as_ref() != Some(name));
-        let mut parts = vec![format!("size {}", units::count(case.size))];
-        parts.extend((!case.input.name.is_empty()).then(|| case.input.name.clone()));
-        parts.extend(shared.map(|(name, value)| format!("{name}={}", units::value(value))));
-        parts.push(format!("seed {}", case.seed));
-        parts.extend(case.cold.then(|| "cold caches".to_owned()));
-        format!("{}: {}", case.workload, parts.join(", "))
+        format!(
+            "{}: size {}, {}",
+            case.workload,
+            units::count(case.size),
+            case.conditions(case.across.as_deref())
+        )
     }
 }
 
@@ -112,11 +116,11 @@ impl Row<'_> {
         format!("{lead} {}", units::interval(&ratio))
     }
 
-    /// The items after which set-up has paid for itself against the baseline, infinite if it never
-    /// does. `None` where it costs no more than the baseline's.
-    pub(crate) fn payoff_items(&self) -> Option<f64> {
-        let extra_ns = self.case.setup_ns?.saturating_sub(self.baseline.setup_ns.unwrap_or(0));
-        let saved_ns = self.baseline.time_per_item_ns()? - self.case.time_per_item_ns()?;
+    /// The items after which set-up has paid for itself against `other`, infinite if it never
+    /// does. `None` where it costs no more than the other's.
+    pub(crate) fn payoff_against(&self, other: &Case) -> Option<f64> {
+        let extra_ns = self.case.setup_ns?.saturating_sub(other.setup_ns.unwrap_or(0));
+        let saved_ns = other.time_per_item_ns()? - self.case.time_per_item_ns()?;
         (extra_ns > 0).then(|| (extra_ns as f64 / saved_ns.max(0.0)).ceil())
     }
 }

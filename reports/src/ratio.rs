@@ -12,6 +12,9 @@ const RESAMPLES: usize = 300;
 /// With fewer, trimming would leave too little to judge the spread by.
 const TRIM_FROM: usize = 10;
 
+/// Beyond this, Student's t is the normal distribution to three digits.
+const MOST_FREEDOM: f64 = 1000.0;
+
 /// A ratio of times with its uncertainty: a trimmed geometric mean and its bootstrap standard error.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ratio {
@@ -45,7 +48,13 @@ impl Ratio {
 
     /// The ends of the 99% interval.
     pub fn interval(&self) -> (f64, f64) {
-        let reach = self.log_error * student(self.freedom).inverse_cdf(1.0 - MISS / 2.0);
+        self.interval_among(1)
+    }
+
+    /// The ends of an interval so wide that, of `count` such, all hold 99 times in 100.
+    pub fn interval_among(&self, count: usize) -> (f64, f64) {
+        let reach =
+            self.log_error * student(self.freedom).inverse_cdf(1.0 - MISS / 2.0 / count.max(1) as f64);
         ((self.log - reach).exp(), (self.log + reach).exp())
     }
 
@@ -53,6 +62,14 @@ impl Ratio {
     pub fn is_clear(&self) -> bool {
         let (low, high) = self.interval();
         low > 1.0 || high < 1.0
+    }
+
+    /// With a further, independent error that is known in advance, as a standard deviation of the
+    /// logarithm. The degrees of freedom follow Welch and Satterthwaite.
+    pub(crate) fn with_error(self, log_error: f64) -> Self {
+        let log_error = self.log_error.hypot(log_error);
+        let freedom = (self.freedom * (log_error / self.log_error).powi(4)).min(MOST_FREEDOM);
+        Self { log_error, freedom, ..self }
     }
 
     fn of(values: impl Iterator<Item = f64>) -> Option<Self> {
@@ -96,10 +113,16 @@ fn trimmed_mean(sorted: &[f64], draws: &[usize], trim: usize) -> f64 {
 }
 
 pub(crate) fn median(values: &[f64]) -> Option<f64> {
+    quantile(values, 0.5)
+}
+
+/// The value below which `share` of `values` lie, by straight lines between neighbours.
+pub(crate) fn quantile(values: &[f64], share: f64) -> Option<f64> {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);
-    let upper = sorted.get(sorted.len() / 2)?;
-    Some(upper.midpoint(sorted[(sorted.len() - 1) / 2]))
+    let place = share * sorted.len().checked_sub(1)? as f64;
+    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
+    Some(below + (above - below) * place.fract())
 }
 
 #[cfg(test)]

@@ -19,7 +19,7 @@ pub struct Run {
     pub cases: Vec<Case>,
     /// Fields of a later release, which are written back as they came.
     #[serde(flatten)]
-    unknown: Map<String, Value>,
+    pub(crate) unknown: Map<String, Value>,
 }
 
 /// One build on one computer, and the command that it was given.
@@ -83,7 +83,11 @@ impl ReadError {
 impl Run {
     /// A run on `machine` with no cases yet.
     pub fn new(machine: Machine) -> Self {
-        Self { format: FORMAT, machines: vec![machine], cases: Vec::new(), unknown: Map::new() }
+        Self { machines: vec![machine], ..Self::empty() }
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self { format: FORMAT, machines: Vec::new(), cases: Vec::new(), unknown: Map::new() }
     }
 
     /// Reads a run file.
@@ -120,6 +124,8 @@ impl Run {
             Err("names a machine that the file does not list")
         } else if case.samples_ns.iter().chain(&case.median_ns).any(|&time| time < 0.0) {
             Err("has a time below zero")
+        } else if case.threads == 0 {
+            Err("has no threads")
         } else {
             Ok(())
         }

@@ -3,9 +3,9 @@
 use comfy_table::{CellAlignment, LineStyle, Table, TableStyle};
 
 use crate::{
-    Case, Status,
-    columns::{columns, remarks},
-    ranking::{Group, contestant, gather, groups},
+    Case,
+    columns::{Column, columns, faults, remarks},
+    ranking::{Group, contestant, groups},
 };
 
 /// A ranked table for each group of `cases`, with the cases that have no time below it.
@@ -34,21 +34,19 @@ pub fn list<R: IntoIterator<Item = String>>(heads: &[&str], rows: impl IntoItera
 }
 
 fn group_timings(group: &Group) -> String {
-    let columns = columns(group);
-    let rows = (0..group.rows.len()).map(|row| columns.iter().map(move |column| column.cells[row].clone()));
+    let faults = faults(group).into_iter().map(|fault| fault.line());
+    section(&group.title(), columns_table(&columns(group)), faults.chain(remarks(group)))
+}
+
+/// `None` if there are no columns.
+pub(crate) fn columns_table(columns: &[Column]) -> Option<Table> {
+    let rows = (0..columns.first()?.cells.len())
+        .map(|row| columns.iter().map(move |column| column.cells[row].clone()));
     let mut table = table(columns.iter().map(|column| column.head.as_str()), rows);
-    for (drawn, _) in table.column_iter_mut().zip(&columns).filter(|(_, column)| !column.is_text) {
+    for (drawn, _) in table.column_iter_mut().zip(columns).filter(|(_, column)| !column.is_text) {
         drawn.set_cell_alignment(CellAlignment::Right);
     }
-    let alike = gather(&group.unranked, |case| (contestant(case), case.status, &case.reason));
-    let faults = alike.iter().map(|cases| {
-        let threads: Vec<_> = cases.iter().map(|case| case.threads.to_string()).collect();
-        let status =
-            if cases[0].status == Status::Ok { "not timed".into() } else { cases[0].status.to_string() };
-        let reason = cases[0].reason.as_deref().unwrap_or("no samples");
-        format!("{status}: {} (threads {}): {reason}", contestant(cases[0]), threads.join(", "))
-    });
-    section(&group.title(), (!group.rows.is_empty()).then_some(table), faults.chain(remarks(group)))
+    Some(table)
 }
 
 fn section(title: &str, table: Option<Table>, lines: impl IntoIterator<Item = String>) -> String {
@@ -57,7 +55,7 @@ fn section(title: &str, table: Option<Table>, lines: impl IntoIterator<Item = St
     format!("{}\n{table}{lines}\n", printable(title))
 }
 
-pub(crate) fn table<'a, R: IntoIterator<Item = String>>(
+fn table<'a, R: IntoIterator<Item = String>>(
     heads: impl IntoIterator<Item = &'a str>,
     rows: impl IntoIterator<Item = R>,
 ) -> Table {

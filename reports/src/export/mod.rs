@@ -1,0 +1,7 @@
+//! A run for other tools: Markdown, CSV and Google Benchmark's JSON.
+
+mod csv;
+mod gbench;
+pub(crate) mod markdown;
+
+pub use self::{csv::csv, gbench::gbench, markdown::markdown};
