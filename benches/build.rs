@@ -8,13 +8,13 @@ fn output(program: &str, args: &[&str]) -> Option<String> {
 }
 
 fn commit() -> Option<String> {
-    // A packaged copy may lie inside someone else's repository, which does not track it.
-    output("git", &["ls-files", "--error-unmatch", "build.rs"])?;
     let log = output("git", &["rev-parse", "--git-path", "logs/HEAD"])?;
     let watched = [&log, "src", "../engine/src", "../kernels/src", "../scenarios/src", "../reports/src"];
     for path in watched.into_iter().filter(|path| Path::new(path).exists()) {
         println!("cargo::rerun-if-changed={path}");
     }
+    // A packaged copy may lie inside someone else's repository, which does not track it.
+    output("git", &["ls-files", "--error-unmatch", "build.rs"])?;
     output("git", &["describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"])
 }
 

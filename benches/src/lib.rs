@@ -53,6 +53,7 @@ mod error;
 mod files;
 mod harness;
 mod machine;
+mod protocol;
 mod timer;
 mod workloads;
 

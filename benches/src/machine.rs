@@ -8,21 +8,32 @@ use sysinfo::{CpuRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind
 
 /// The machine of a run that `command` started.
 pub(crate) fn describe(command: Vec<String>) -> Machine {
-    let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing())).ok();
-    let cpu = system.as_ref().and_then(|system| system.cpus().first());
-    let mut machine = Machine::default();
-    machine.cpu = cpu.map_or(env::consts::ARCH, |cpu| cpu.brand().trim()).to_owned();
-    machine.cores = cores() as u64;
-    machine.simd = Simd::active().name().to_owned();
-    machine.memory_bytes = memory_bytes();
-    machine.cache_bytes = cache_bytes();
-    machine.os = System::long_os_version().unwrap_or_else(|_| env::consts::OS.to_owned());
-    machine.rustc = env!("SWARMBENCH_RUSTC").to_owned();
-    machine.profile = if is_debug_build() { "debug" } else { "release" }.to_owned();
-    machine.commit = env!("SWARMBENCH_COMMIT").to_owned();
+    let mut machine = computer_and_build();
     machine.build_id = build_id().map_or_else(|| "unknown".to_owned(), |digest| digest.to_string());
     machine.started = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
     machine.command = command;
+    machine
+}
+
+pub(crate) fn computer_and_build() -> Machine {
+    let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing())).ok();
+    let cpu = system.as_ref().and_then(|system| system.cpus().first());
+    let mut machine = build();
+    machine.cpu = cpu.map_or(env::consts::ARCH, |cpu| cpu.brand().trim()).to_owned();
+    machine.cores = cores() as u64;
+    machine.memory_bytes = memory_bytes();
+    machine.cache_bytes = cache_bytes();
+    machine.os = System::long_os_version().unwrap_or_else(|_| env::consts::OS.to_owned());
+    machine
+}
+
+/// Only the facts in which two builds on one computer can differ.
+pub(crate) fn build() -> Machine {
+    let mut machine = Machine::default();
+    machine.simd = Simd::active().name().to_owned();
+    machine.rustc = env!("SWARMBENCH_RUSTC").to_owned();
+    machine.profile = if is_debug_build() { "debug" } else { "release" }.to_owned();
+    machine.commit = env!("SWARMBENCH_COMMIT").to_owned();
     machine
 }
 

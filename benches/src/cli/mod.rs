@@ -1,9 +1,11 @@
 //! The command line: this file parses and dispatches, and each command has its own.
 
+mod compare;
 mod dump;
 mod list;
 pub(crate) mod numbers;
 mod recorder;
+mod report;
 mod run;
 mod select;
 mod tour;
@@ -16,7 +18,7 @@ use std::{
 
 use clap::Parser;
 
-use crate::{Bench, Error};
+use crate::{Bench, Error, files::Output, protocol};
 
 /// Verifies and times variants of game-agent kernels side by side.
 ///
@@ -38,6 +40,14 @@ enum Command {
     Verify(run::VerifyArgs),
     /// Write an input and one variant's answer as .npy files
     Dump(dump::Args),
+    /// Turn run files into an HTML report, Markdown, CSV or Google Benchmark's JSON
+    Report(report::Args),
+    /// Judge whether cases became faster or slower
+    Compare(compare::Args),
+    /// Put several run files into one
+    Merge(report::MergeArgs),
+    /// Answer the contestant protocol on standard input, as `compare --exe` asks of both builds
+    Contestant,
 }
 
 /// How a command that was used rightly ends.
@@ -66,6 +76,10 @@ pub(crate) fn main(bench: &Bench, args: Vec<OsString>) -> ExitCode {
         Some(Command::Run(args)) => run::run(bench, args, typed),
         Some(Command::Verify(args)) => run::verify(bench, args, typed),
         Some(Command::Dump(args)) => dump::run(bench, &args),
+        Some(Command::Report(args)) => report::run(&args),
+        Some(Command::Compare(args)) => compare::run(bench, &args),
+        Some(Command::Merge(args)) => report::merge(&args),
+        Some(Command::Contestant) => protocol::serve(bench).map(|()| Outcome::Fine),
     };
     ExitCode::from(outcome.map_or_else(
         |error| {
@@ -84,4 +98,9 @@ fn print(text: &str) -> Result<(), Error> {
         }
         _ => Ok(()),
     }
+}
+
+/// Writes results to `out`, or else to standard output.
+fn deliver(text: &str, out: Option<&Output>) -> Result<(), Error> {
+    out.map_or_else(|| print(text), |out| out.save(text))
 }

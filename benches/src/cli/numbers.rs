@@ -37,6 +37,14 @@ pub(super) fn duration(text: &str) -> Result<Duration, String> {
         .map_err(|error| format!("{error}; expected a time such as 1s or 200ms"))
 }
 
+/// A percentage as a share. The sign is needed, since 0.05 could mean either.
+pub(super) fn percent(text: &str) -> Result<f64, String> {
+    let number = text.trim().strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
+    let number = number.or_else(|| text.trim().parse().ok().filter(|&zero| zero == 0.0));
+    let share = number.filter(|number| number.is_finite() && *number >= 0.0).map(|number| number / 100.0);
+    share.ok_or_else(|| "expected a percentage from 0 up with its sign, such as 5%".to_owned())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

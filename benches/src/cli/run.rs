@@ -46,7 +46,7 @@ pub(super) struct VerifyArgs {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Cache {
+pub(super) enum Cache {
     Warm,
     Cold,
 }

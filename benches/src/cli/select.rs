@@ -18,7 +18,7 @@ use crate::{
 /// A sweep past this is a slip of the hand, and would exhaust memory before it began.
 const MAX_INPUTS: usize = 100_000;
 
-#[derive(clap::Args, Debug, Default)]
+#[derive(clap::Args, Debug, Default, PartialEq)]
 #[command(next_help_heading = "Selection")]
 pub(super) struct Select {
     /// Only these variants, however slow

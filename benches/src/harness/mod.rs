@@ -1,6 +1,7 @@
 //! Verifies and times one group of cases. docs/method.md gives the reasons for each step.
 
 mod check;
+pub(crate) mod duel;
 mod evict;
 mod field;
 mod forecast;
@@ -10,9 +11,10 @@ mod rounds;
 mod sample;
 mod setup;
 mod unpaired;
+mod yardstick;
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, btree_map::Entry},
     panic::{AssertUnwindSafe, catch_unwind},
     time::Duration,
 };
@@ -22,9 +24,10 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use swarmbench_reports::{Case, Status, units};
 
 pub(crate) use self::{
+    duel::Duel,
     field::{Field, Made},
     pass::Pass,
-    sample::Stop,
+    sample::{Sampler, Stop, Watch},
 };
 use crate::{
     Error, Request,
@@ -89,8 +92,12 @@ impl Fault {
         Self { status: Status::Wrong, reason: reason.into() }
     }
 
-    pub(crate) fn skipped(reason: impl Into<String>) -> Self {
-        Self { status: Status::Skipped, reason: reason.into() }
+    pub(crate) fn skipped(reason: impl ToString) -> Self {
+        Self { status: Status::Skipped, reason: reason.to_string() }
+    }
+
+    pub(crate) fn failed(reason: impl ToString) -> Self {
+        Self { status: Status::Failed, reason: reason.to_string() }
     }
 
     fn mark(&self, case: &mut Case) {
@@ -108,19 +115,24 @@ pub(crate) enum Fit {
 
 impl Harness {
     pub(crate) fn new(settings: Settings) -> Result<Self, Error> {
-        let cores = machine::cores();
-        let mut pools = BTreeMap::new();
-        for &threads in settings.threads.iter().chain([&cores]) {
-            if let std::collections::btree_map::Entry::Vacant(place) = pools.entry(threads) {
-                let pool = ThreadPoolBuilder::new().num_threads(threads).build();
-                place.insert(
-                    pool.map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))?,
-                );
-            }
-        }
         // It is redrawn between steps only: a ticking thread would disturb the samples.
         let style = ProgressStyle::with_template("{prefix} {bar:24} {wide_msg}").expect("a valid template");
-        Ok(Self { settings, pools, cores, progress: ProgressBar::new(1).with_style(style) })
+        let (cores, progress) = (machine::cores(), ProgressBar::new(1).with_style(style));
+        let counts: Vec<usize> = settings.threads.iter().copied().chain([cores]).collect();
+        let mut harness = Self { settings, pools: BTreeMap::new(), cores, progress };
+        counts.into_iter().try_for_each(|threads| harness.add_pool(threads))?;
+        Ok(harness)
+    }
+
+    /// Makes sure that [`Self::on`] has a pool of so many threads.
+    pub(crate) fn add_pool(&mut self, threads: usize) -> Result<(), Error> {
+        if let Entry::Vacant(place) = self.pools.entry(threads) {
+            let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+            place.insert(
+                pool.map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))?,
+            );
+        }
+        Ok(())
     }
 
     /// Judges from the workload's estimate, so it allocates no input.
@@ -143,8 +155,7 @@ impl Harness {
 
     /// Every case of the group, with its verdict and, unless only verifying, its times.
     pub(crate) fn run(&self, plan: &Plan, fit: &Fit, label: String) -> Result<Vec<Case>, Error> {
-        self.progress.reset();
-        self.progress.set_prefix(label);
+        self.begin(label);
         let cases = match fit {
             Fit::Whole => self.run_paired(plan),
             Fit::WithoutSnapshot => unpaired::run(self, plan),
@@ -204,7 +215,7 @@ impl Harness {
         catch_unwind(AssertUnwindSafe(|| self.pools[&threads].install(work))).map_err(|panic| {
             let owned = panic.downcast_ref::<String>().map(String::as_str);
             let text = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            Fault { status: Status::Failed, reason: format!("it panicked: {text}") }
+            Fault::failed(format!("it panicked: {text}"))
         })
     }
 
@@ -215,6 +226,11 @@ impl Harness {
 
     pub(crate) fn most_threads(&self) -> usize {
         self.settings.threads[self.settings.threads.len() - 1]
+    }
+
+    fn begin(&self, label: String) {
+        self.progress.reset();
+        self.progress.set_prefix(label);
     }
 
     fn show(&self, done: usize, total: usize, doing: String) {

@@ -6,10 +6,12 @@ use std::{
 };
 
 use swarmbench_engine::Random;
+use swarmbench_reports::Yardstick;
 
 use super::{
     Fault, Field, Harness, Stop, judge,
     sample::{Sampler, Watch},
+    yardstick,
 };
 use crate::{
     Slice,
@@ -42,6 +44,7 @@ struct Lane {
     entrant: usize,
     stride: usize,
     samples_ns: Vec<f64>,
+    yardstick: Yardstick,
     /// Sampling, less four times the checking of answers. An answer is checked while it is positive.
     check_credit_s: f64,
 }
@@ -61,7 +64,14 @@ pub(super) fn run(harness: &Harness, fields: &mut [Field], time: Duration) {
             }
             longest_ns =
                 longest_ns.max(field.entrants[entrant].pass_ns * field.input.window() as f64 / stride as f64);
-            lanes.push(Lane { field: number, entrant, stride, samples_ns: Vec::new(), check_credit_s: 0.0 });
+            lanes.push(Lane {
+                field: number,
+                entrant,
+                stride,
+                samples_ns: Vec::new(),
+                yardstick: yardstick::new(),
+                check_credit_s: 0.0,
+            });
         }
     }
 
@@ -90,7 +100,8 @@ pub(super) fn run(harness: &Harness, fields: &mut [Field], time: Duration) {
     lanes.into_iter().for_each(|lane| lane.finish(fields));
 }
 
-fn stride(field: &Field, entrant: usize, time: Duration) -> usize {
+/// The stride of the slices in which an entrant is timed, 1 for the whole input.
+pub(super) fn stride(field: &Field, entrant: usize, time: Duration) -> usize {
     let entrant = &field.entrants[entrant];
     let wanted = entrant.pass_ns / (SLICE_SHARE * time.as_nanos().max(1_000_000) as f64);
     let most = field.input.items() / (SLICE_ITEMS * entrant.case.threads);
@@ -121,8 +132,7 @@ impl Lane {
             if slice == Slice::WHOLE { None } else { harness.untimed(|| field.input.slice(slice))? };
         let mut share = 1.0;
         if let Some(input) = sliced.as_deref() {
-            // A slice runs once, because a replay would train the caches as the whole batch cannot.
-            (sampler.input, sampler.warm_up, budget) = (input, false, Duration::ZERO);
+            budget = sampler.narrow_to(input);
             share = match &entrant.weights {
                 Some(times) => {
                     slice.pick(times.iter()).sum::<u64>() as f64 / times.iter().sum::<u64>() as f64
@@ -141,7 +151,11 @@ impl Lane {
         } else if self.samples_ns.len().is_multiple_of(LATENCY_EVERY) {
             harness.on(threads, || drop(sampler.sample(Stop::After(budget / 2), watching)))?;
         }
-        let (pass_ns, state) = harness.on(threads, || sampler.sample(Stop::After(budget), watch))?;
+        let (pass_ns, state) = harness.on(threads, || {
+            let sample = sampler.sample(Stop::After(budget), watch);
+            yardstick::read(&mut self.yardstick, begun.elapsed());
+            sample
+        })?;
         self.samples_ns.push(pass_ns / share);
 
         self.check_credit_s += begun.elapsed().as_secs_f64();
@@ -190,6 +204,7 @@ impl Lane {
             case.latency =
                 entrant.latency.summary(case.item.as_deref().filter(|_| field.is_batch).unwrap_or(whole));
             case.sliced = (self.stride > 1).then(|| 1.0 / self.stride as f64);
+            case.yardstick = Some(self.yardstick);
             case.set_samples(self.samples_ns);
         }
     }

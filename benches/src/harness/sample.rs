@@ -28,25 +28,32 @@ pub(crate) enum Stop {
 }
 
 /// What is recorded beside the sample.
-pub(super) enum Watch<'a> {
+pub(crate) enum Watch<'a> {
     Nothing,
     Passes(&'a mut LatencyRecorder),
     Items(&'a mut LatencyRecorder),
 }
 
-pub(super) struct Sampler<'a> {
-    pub(super) method: &'a dyn AnyMethod,
-    pub(super) input: &'a dyn AnyInput,
+pub(crate) struct Sampler<'a> {
+    pub(crate) method: &'a dyn AnyMethod,
+    pub(crate) input: &'a dyn AnyInput,
     /// About what a pass takes.
-    pub(super) pass_ns: f64,
-    pub(super) working_bytes: f64,
-    pub(super) warm_up: bool,
-    pub(super) cold: bool,
+    pub(crate) pass_ns: f64,
+    pub(crate) working_bytes: f64,
+    pub(crate) warm_up: bool,
+    pub(crate) cold: bool,
 }
 
-impl Sampler<'_> {
+impl<'a> Sampler<'a> {
+    /// Turns to a slice of the input, and gives the budget for it. A slice runs once, because a
+    /// replay would train the caches as the whole batch cannot.
+    pub(crate) fn narrow_to(&mut self, slice: &'a dyn AnyInput) -> Duration {
+        (self.input, self.warm_up) = (slice, false);
+        Duration::ZERO
+    }
+
     /// The mean time of a pass in the current pool, and the state that the last one left.
-    pub(super) fn sample(&self, stop: Stop, mut watch: Watch) -> (f64, State) {
+    pub(crate) fn sample(&self, stop: Stop, mut watch: Watch) -> (f64, State) {
         let Self { method, input, .. } = *self;
         let (begun, window) = (Instant::now(), input.window());
         let restores = method.needs_restore() || window > 1;

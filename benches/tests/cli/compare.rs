@@ -1,0 +1,172 @@
+//! `report`, `merge`, `compare` and the contestant protocol.
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use serde_json::{Value, json};
+
+use crate::Desk;
+
+const SMALL: &str = "path --set side=20 --size 10 --variant tuned --threads 1 --time 20ms";
+
+/// A desk with `old.json`, and with `new.json` in which everything took ten times as long.
+fn desk_with_runs() -> Desk {
+    let desk = Desk::new();
+    let mut run = desk.json(&format!("run {SMALL} --json"));
+    for (name, ns) in [("old.json", 1e3), ("new.json", 1e4)] {
+        (run["cases"][0]["median_ns"], run["cases"][0]["samples_ns"]) = (json!(ns), json!(vec![ns; 5]));
+        desk.write(name, run.to_string());
+    }
+    desk
+}
+
+#[test]
+fn run_files_are_reported_merged_and_gated() {
+    let desk = desk_with_runs();
+    desk.stdout("merge old.json new.json old.json --out all.json", 0);
+    desk.stdout("report all.json --out table.CSV", 0);
+    assert_eq!(desk.read("table.CSV").lines().count(), 3);
+    assert!(desk.stdout("report old.json new.json", 0).starts_with("<!DOCTYPE html>"));
+    assert_eq!(desk.json("report new.json --format gbench")["benchmarks"][0]["real_time"], 1e4);
+
+    assert!(desk.stdout("compare old.json new.json", 0).contains("+900.0%"));
+    assert!(
+        desk.stdout("compare old.json new.json --fail-above 5% --format md", 1)
+            .starts_with("**1 slower. The gate fails")
+    );
+    assert_eq!(
+        desk.json("compare new.json old.json --fail-above 5% --format json")["cases"][0]["verdict"],
+        "faster"
+    );
+}
+
+#[test]
+fn bad_run_files_and_options_are_refused() {
+    let desk = desk_with_runs();
+    let whole = desk.read("old.json");
+    desk.write("cut.json", &whole[..whole.len() / 2]);
+    desk.write("later.json", whole.replace("\"format\":1", "\"format\":7"));
+    desk.write("other.json", whole.replace("\"seed\":1", "\"seed\":2"));
+    for (line, message) in [
+        ("report cut.json", "cut.json:1: the file is cut off"),
+        ("merge old.json later.json --out all.json", "later.json: the file has format 7"),
+        ("compare old.json a.map", "a.map:1: not a swarmbench run file"),
+        ("compare old.json other.json", "there is nothing to compare"),
+        ("compare old.json", "OLD.json NEW.json"),
+        ("compare old.json new.json --fail-above 5", "such as 5%"),
+        ("compare old.json new.json --size 5", "need --exe"),
+        ("report old.json --out old.json", "it is an input"),
+        ("compare --exe none path", "none: not a swarmbench build"),
+    ] {
+        desk.refuses(line, message);
+    }
+    assert!(!desk.path("all.json").exists());
+}
+
+/// Pinned for good: released drivers send these very lines.
+#[test]
+fn version_1_of_the_protocol_is_answered() {
+    let desk = Desk::new();
+    let requests = "set protocol 9\r\nset later x\r\nhello\r\n\nset variant tuned\nset threads 1\ntime\nteleport\n\
+        set workload path\nset param.later 1\nload\n\
+        set workload path\nset default.later 1\nset file.map a.map\nset file.scen a.scen\nload\n\
+        set variant tuned\nset threads 2\nset out my arrays\nanswer\n\
+        set variant jps\nset threads 1\nset budget_ns 1000\nset stride 2\nset first 1\ntime\n";
+    let output = cargo_bin_cmd!("swarmbench")
+        .arg("contestant")
+        .current_dir(&desk.0)
+        .write_stdin(requests)
+        .output()
+        .unwrap();
+    let replies = String::from_utf8(output.stdout).unwrap();
+    let closings: Vec<_> =
+        replies.lines().filter_map(|line| line.split(' ').next()).filter(|&word| word != "set").collect();
+    assert_eq!(closings, ["ok", "failed", "declined", "declined", "ok", "ok", "ok"], "{replies}");
+
+    let case = &desk.cases("verify path --map a.map --scen a.scen")[0];
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let facts = [
+        ("protocol", "1".to_owned()),
+        ("digest", text(&case["input"]["digest"])),
+        ("checksum", text(&case["checksum"])),
+    ];
+    assert!(
+        facts.iter().all(|(name, value)| replies.contains(&format!("set {name} {value}\n"))),
+        "{replies}"
+    );
+    assert!(replies.contains("set pass_ns ") && desk.path("my arrays/cost.npy").exists());
+}
+
+/// Older builds, played by shell scripts around this one.
+#[cfg(unix)]
+mod older_builds {
+    use super::*;
+
+    fn desk_with_old(script: &str) -> Desk {
+        let desk = Desk::new();
+        desk.write("script", format!("#!/bin/sh\nnew='{}'\n{script}\n", env!("CARGO_BIN_EXE_swarmbench")));
+        // Copied by another process: a file that this one has had open for writing may be "busy".
+        std::process::Command::new("install").args(["script", "old"]).current_dir(&desk.0).status().unwrap();
+        desk
+    }
+
+    /// This build, with each line of its replies rewritten by the branches of a `case`.
+    fn rewritten(branches: &str) -> Desk {
+        desk_with_old(&format!(
+            r#""$new" "$@" | while read -r line; do case "$line" in {branches} *) echo "$line";; esac; done"#
+        ))
+    }
+
+    fn compare(desk: &Desk, status: i32) -> Value {
+        serde_json::from_str(
+            &desk.stdout(&format!("compare --exe old {SMALL} --fail-above 500% --format json"), status),
+        )
+        .unwrap()
+    }
+
+    #[test]
+    fn the_same_build_passes() {
+        let found = compare(&desk_with_old(r#"exec "$new" "$@""#), 0);
+        assert_eq!(
+            (&found["cases"][0]["answer_changed"], &found["notes"][1]),
+            (&json!(false), &Value::Null),
+            "{found:#}"
+        );
+    }
+
+    #[test]
+    fn a_faster_one_with_another_answer_fails_the_gate() {
+        let found =
+            compare(&rewritten("*pass_ns*) echo set pass_ns 0.001;; *checksum*) echo set checksum 0;;"), 1);
+        assert_eq!(
+            [&found["cases"][0]["verdict"], &found["cases"][0]["answer_changed"]],
+            [&json!("slower"), &json!(true)]
+        );
+    }
+
+    #[test]
+    fn variants_that_only_it_has_are_listed() {
+        let desk = rewritten(r#"*variants.path*) echo "$line,retired";;"#);
+        let table = desk.stdout(
+            "compare --exe old path --map a.map --size 2 --threads 1 --time 1ms --fail-on missing",
+            1,
+        );
+        assert!(table.contains("Only in old: path retired"), "{table}");
+    }
+
+    #[test]
+    fn one_that_misbehaves_is_stopped_and_named() {
+        let line = format!("compare --exe old {SMALL}");
+        rewritten("*digest*) echo set digest 0;;").refuses(&line, "the other side had a different input");
+        rewritten("*pass_ns*) echo set pass_ns NaN;;").refuses(&line, "it gave no pass_ns above zero");
+        rewritten("*pass_ns*) echo debug output;;")
+            .refuses(&line, "it answered `time` with \"debug output\"");
+        rewritten("*protocol*) echo set protocol 2;;").refuses(&line, "it chose version 2");
+        desk_with_old("echo out of cheese >&2")
+            .refuses(&line, "ended without answering `hello`; its error output ends: \"out of cheese\"");
+    }
+
+    #[test]
+    fn one_that_hangs_is_given_up_on() {
+        desk_with_old("exec sleep 600")
+            .refuses(&format!("compare --exe old {SMALL}"), "did not answer `hello` within 10 s");
+    }
+}
