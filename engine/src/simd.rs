@@ -18,6 +18,7 @@ pub enum Simd {
 
 impl Simd {
     /// The best that this processor has, or `Portable` under `SWARMBENCH_SIMD=off`. Decided once.
+    #[inline]
     pub fn active() -> Self {
         static ACTIVE: LazyLock<Simd> = LazyLock::new(|| match std::env::var("SWARMBENCH_SIMD") {
             Ok(setting) if setting.trim().eq_ignore_ascii_case("off") => Simd::Portable,

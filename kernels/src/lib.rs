@@ -6,7 +6,7 @@
 
 mod bits;
 mod box_tree;
-mod counting;
+mod cells;
 pub mod decay;
 mod jobs;
 pub mod lookahead;
@@ -15,5 +15,7 @@ pub mod neighbours;
 pub mod path;
 mod point;
 pub mod scan;
+mod sixteen;
+mod slot_sort;
 pub mod spread;
 mod workers;

@@ -4,15 +4,29 @@ use glam::Vec2;
 
 /// A position, and the index that the caller knows it by.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Point {
     pub(crate) position: Vec2,
     pub(crate) id: u32,
 }
 
 impl Point {
+    /// Its rank from anywhere is NaN, which beats nothing.
+    pub(crate) const REMOVED: Self = Self { position: Vec2::NAN, id: Rank::NOBODY };
+
+    /// `positions` with ids from `first` on.
+    #[inline(always)]
+    pub(crate) fn numbered(
+        first: usize,
+        positions: impl Iterator<Item = Vec2>,
+    ) -> impl Iterator<Item = Self> {
+        positions.enumerate().map(move |(index, position)| Self { position, id: (first + index) as u32 })
+    }
+
     #[inline(always)]
     pub(crate) fn rank(self, from: Vec2) -> Rank {
-        Rank::new(self.position.distance_squared(from), self.id)
+        let (dx, dy) = (self.position.x - from.x, self.position.y - from.y);
+        Rank::new(dx * dx + dy * dy, self.id)
     }
 }
 
@@ -24,17 +38,19 @@ pub(crate) struct Rank(u64);
 impl Rank {
     /// The id of no point.
     pub(crate) const NOBODY: u32 = u32::MAX;
+    /// The rank that every point beats.
+    pub(crate) const ANYWHERE: Self = Self::limit(f32::INFINITY);
     /// A rank that never wins.
     pub(crate) const LAST: Self = Self(u64::MAX);
 
     #[inline(always)]
-    pub(crate) fn new(distance_squared: f32, id: u32) -> Self {
-        Self(u64::from(distance_squared.to_bits()) << 32 | u64::from(id))
+    pub(crate) const fn new(distance_squared: f32, id: u32) -> Self {
+        Self((distance_squared.to_bits() as u64) << 32 | id as u64)
     }
 
     /// The rank that every point within `radius` beats, and no other.
     #[inline(always)]
-    pub(crate) fn limit(radius: f32) -> Self {
+    pub(crate) const fn limit(radius: f32) -> Self {
         Self::new(radius * radius, Self::NOBODY)
     }
 

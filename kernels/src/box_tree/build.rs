@@ -1,80 +1,49 @@
-//! Sort the points into cells, and stack the boxes over them.
+//! Stack the boxes over the cells.
 
 use std::{mem, ops::Range};
 
-use swarmbench_engine::{prefetch, vectorised};
+use swarmbench_engine::vectorised;
 
 use super::{
     BoxTree, LEAF_POINTS,
-    frame::Frame,
-    node::{Bounds, Child, LANES, Node, Place, SIDE},
+    node::{Child, Node, Place, SIDE},
 };
-use crate::{
-    counting::{counts_to_starts, take_place},
-    point::Point,
-};
-
-/// How many points ahead a write is prefetched: enough to cover a miss to main memory.
-const WRITES_AHEAD: usize = 24;
+use crate::{cells::Frame, point::Point, sixteen::LANES};
 
 impl BoxTree {
     /// Replaces the tree's points, reusing its memory.
-    pub(crate) fn rebuild(&mut self, points: impl ExactSizeIterator<Item = Point> + Clone) {
-        self.live = points.len();
-        self.points.resize(points.len(), Point::default());
-        self.nodes.clear();
-        self.frame = Frame::over(Bounds::around(points.clone()), points.len());
-        let mut starts = mem::take(&mut self.starts);
-        self.sort(self.frame, points, 0, &mut starts);
-        self.root = self.stack(self.frame.columns, &starts);
-        self.starts = starts;
+    pub(crate) fn rebuild(&mut self, points: &[Point]) {
+        self.cells.rebuild(points.len(), |range| points[range].iter().copied());
+        self.stack_boxes();
     }
 
-    /// Stores `points` from `first` on in the order of their cells, and writes where each cell
-    /// starts, and the last one ends, to `starts`.
-    fn sort(
-        &mut self,
-        frame: Frame,
-        points: impl Iterator<Item = Point> + Clone,
-        first: u32,
-        starts: &mut Vec<u32>,
-    ) {
-        starts.clear();
-        starts.resize(frame.cells() + 1, 0);
-        starts[0] = first;
-        let (ends, cells, sorted) = (&mut starts[1..], &mut self.cells, &mut self.points[..]);
-        cells.resize(points.size_hint().0, 0);
-        vectorised(
-            #[inline(always)]
-            || {
-                let frame = { frame };
-                for (cell, point) in cells.iter_mut().zip(points.clone()) {
-                    *cell = frame.cell(point.position);
-                }
-            },
-        );
-        cells.iter().for_each(|&cell| ends[cell as usize] += 1);
-        counts_to_starts(ends, first);
-        for (index, (point, &cell)) in points.zip(&*cells).enumerate() {
-            if let Some(&later) = cells.get(index + WRITES_AHEAD) {
-                prefetch(sorted, ends[later as usize] as usize);
-            }
-            sorted[take_place(&mut ends[cell as usize])] = point;
-        }
+    /// Replaces the boxes with ones that fit the cells as they are now.
+    pub(crate) fn stack_boxes(&mut self) {
+        self.nodes.clear();
+        let starts = mem::take(&mut self.cells.starts);
+        self.root = self.stack(self.cells.frame.columns, &starts);
+        self.cells.starts = starts;
     }
 
     /// Adds the nodes over a grid of cells, the lowest level first, and returns their root.
     fn stack(&mut self, mut columns: usize, starts: &[u32]) -> u32 {
         let mut rows = (starts.len() - 1) / columns;
         let mut level = self.add_level(columns, rows);
-        for (y, x) in (0..rows).flat_map(|y| (0..columns).map(move |x| (y, x))) {
-            let (start, end) = (starts[y * columns + x], starts[y * columns + x + 1]);
-            let child = match (end - start) as usize {
-                length @ ..=LEAF_POINTS => Child::Leaf { start, length: length as u8 },
-                _ => Child::Node(self.nest(start..end)),
-            };
-            self.adopt(Place::of(x, y, columns, level), child);
-        }
+        vectorised(
+            #[inline(always)]
+            || {
+                for y in 0..rows {
+                    for x in 0..columns {
+                        let (start, end) = (starts[y * columns + x], starts[y * columns + x + 1]);
+                        let child = match (end - start) as usize {
+                            length @ ..=LEAF_POINTS => Child::Leaf { start, length: length as u8 },
+                            _ => Child::Node(self.nest(start..end)),
+                        };
+                        self.adopt(Place::of(x, y, columns, level), child);
+                    }
+                }
+            },
+        );
         loop {
             (columns, rows) = (columns.div_ceil(SIDE), rows.div_ceil(SIDE));
             if columns * rows == 1 {
@@ -91,17 +60,15 @@ impl BoxTree {
     /// Gives a crowded cell a grid of its own. The longer side of a box shrinks at least fourfold
     /// each time, so the range of `f32` bounds the depth.
     fn nest(&mut self, Range { start, end }: Range<u32>) -> u32 {
-        let points = &self.points[start as usize..end as usize];
-        let frame = Frame::over(Bounds::around(points.iter().copied()), points.len());
+        let cell = start as usize..end as usize;
+        let frame = Frame::over(self.cells.bounds(cell.clone()), cell.len());
         if frame.cells() == 1 {
             // No grid parts points on one spot, but any cut will do: boxes know their lowest id.
             let share = (end - start).div_ceil(LANES as u32).max(LEAF_POINTS as u32);
             let starts: [u32; LANES + 1] = std::array::from_fn(|lane| end.min(start + lane as u32 * share));
             return self.stack(SIDE, &starts);
         }
-        let (unsorted, mut starts) = (points.to_vec(), Vec::new());
-        self.sort(frame, unsorted.iter().copied(), start, &mut starts);
-        drop(unsorted);
+        let starts = self.cells.divide(cell, frame);
         self.stack(frame.columns, &starts)
     }
 

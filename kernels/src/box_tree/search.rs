@@ -1,76 +1,30 @@
 //! Find the nearest point.
 
-use std::{hint::select_unpredictable, ops::Range};
-
 use glam::Vec2;
-use swarmbench_engine::{prefetch, vectorised};
+use swarmbench_engine::vectorised;
 
-use super::{
-    BoxTree, LEAF_POINTS,
-    node::{Child, LANES, lanes_below},
-};
+use super::{BoxTree, node::Child};
 use crate::{
-    bits::ones,
+    cells::Best,
     point::{Point, Rank},
+    sixteen::{ALL, Sixteen},
 };
-
-/// How many searches ahead the cells, and then their points, are prefetched.
-const CELLS_AHEAD: usize = 8;
-const POINTS_AHEAD: usize = 4;
-
-/// A point, and how it ranks. While `rank` is still the limit of the search, there is no point.
-#[derive(Clone, Copy, Debug)]
-struct Best {
-    rank: Rank,
-    index: usize,
-}
 
 impl BoxTree {
-    /// The lowest rank from `centre`, leaving out the id `except`, or `limit` if no point beats it.
-    #[inline]
-    pub(crate) fn nearest(&self, centre: Vec2, limit: Rank, except: u32) -> Rank {
-        self.search(centre, limit, except).rank
-    }
-
     /// The point nearest to `centre` with its rank, if it beats `limit`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn nearest_point(&self, centre: Vec2, limit: Rank) -> Option<(Rank, Point)> {
-        let Best { rank, index } = self.search(centre, limit, Rank::NOBODY);
-        (rank < limit).then(|| (rank, self.points[index]))
+        let best = self.nearest(centre, limit, Rank::NOBODY);
+        (best.rank < limit).then(|| (best.rank, self.cells.points[best.index]))
     }
 
-    /// Starts loading what later searches will read. `centre` gives the one that many searches on.
+    /// The point nearest to `centre` that beats `limit`, leaving out the id `except`.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, centre: impl Fn(usize) -> Option<Vec2>) {
-        let (Some(far), Some(near), 1..) = (centre(CELLS_AHEAD), centre(POINTS_AHEAD), self.live) else {
-            return;
-        };
-        let (far, near) = (self.frame.around(far), self.frame.around(near));
-        for (far_row, near_row) in [(far.top, near.top), (far.bottom, near.bottom)] {
-            prefetch(&self.starts, far_row * self.frame.columns + far.left);
-            let start = self.run(near, near_row).start;
-            // Five points to a cache line, and a run is rarely longer than 25.
-            (0..5).for_each(|line| prefetch(&self.points, start + 5 * line));
+    pub(crate) fn nearest(&self, centre: Vec2, limit: Rank, except: u32) -> Best {
+        let mut best = Best::within(limit);
+        if self.len() > 0 && !self.cells.search(centre, except, &mut best, 1) {
+            self.descend(self.root, centre, except, &mut best);
         }
-    }
-
-    #[inline(always)]
-    fn search(&self, centre: Vec2, limit: Rank, except: u32) -> Best {
-        let mut best = Best { rank: limit, index: 0 };
-        if self.live == 0 {
-            return best;
-        }
-        let window = self.frame.around(centre);
-        let (upper, lower) = (self.run(window, window.top), self.run(window, window.bottom));
-        if upper.len() + lower.len() <= 4 * LEAF_POINTS && window.bottom - window.top <= 1 {
-            self.scan(upper, centre, except, &mut best);
-            self.scan(lower, centre, except, &mut best);
-            let reach = best.rank.reach();
-            if reach.is_finite() && window.contains(self.frame.within(centre, reach)) {
-                return best;
-            }
-        }
-        self.descend(self.root, centre, except, &mut best);
         best
     }
 
@@ -80,30 +34,17 @@ impl BoxTree {
             #[inline(always)]
             || {
                 let node = &self.nodes[node as usize];
-                let ranks = node.ranks(centre);
-                let mut open = lanes_below(&ranks, best.rank);
-                while open != 0 {
-                    let lane = ones(open.into()).min_by_key(|&lane| ranks[lane % LANES]).unwrap_or(0);
+                let mut open = ALL;
+                while let Some((_, lane)) = Sixteen::Boxes(&node.boxes).nearest(centre, open, best.rank) {
+                    open &= !(1 << lane);
                     match node.children[lane] {
                         Child::Leaf { start, length } => {
-                            self.scan(Child::points(start, length), centre, except, best)
+                            self.cells.search_among(Child::points(start, length), centre, except, best);
                         }
                         Child::Node(child) => self.descend(child, centre, except, best),
                     }
-                    open &= !(1 << lane) & lanes_below(&ranks, best.rank);
                 }
             },
         );
-    }
-
-    #[inline(always)]
-    fn scan(&self, run: Range<usize>, centre: Vec2, except: u32, best: &mut Best) {
-        let mut found = *best;
-        for (index, point) in run.clone().zip(&self.points[run]) {
-            let rank = select_unpredictable(point.id == except, Rank::LAST, point.rank(centre));
-            found.index = select_unpredictable(rank < found.rank, index, found.index);
-            found.rank = found.rank.min(rank);
-        }
-        *best = found;
     }
 }

@@ -12,7 +12,7 @@ use crate::{bits::ones, jobs};
 pub const TILE: usize = 64;
 
 /// A tile's rows lie a page or more apart, where the hardware does not prefetch.
-const ROWS_AHEAD: usize = 8;
+const ROWS_AHEAD: usize = 16;
 
 /// The mask that [`tiles`] needs: a bit for each tile, set if any of its cells is not 0.
 ///
@@ -50,50 +50,67 @@ pub fn tiles(field: &mut [u16], width: usize, occupied: &mut BitGrid, rule: Rule
     field.par_chunks_mut(bands * band_cells).zip(masks).for_each(|(cells, masks)| {
         vectorised(
             #[inline(always)]
-            || {
-                let lanes = Lanes::new(rule);
-                for (band, mask) in cells.chunks_mut(band_cells).zip(masks.chunks_mut(band_words)) {
-                    decay_band(band, width, mask, &lanes);
-                }
-            },
+            || decay_bands(cells, width, masks, &Lanes::new(rule)),
         );
     });
 }
 
 #[inline(always)]
-fn decay_band(band: &mut [u16], width: usize, mask: &mut [u64], lanes: &Lanes) {
-    let marked: usize = mask.iter().map(|word| word.count_ones() as usize).sum();
-    // Zero stays zero, and from about half full one straight run beats hopping over the gaps.
-    let straight = marked * 2 > width.div_ceil(TILE);
-    if straight {
-        lanes.decay(band);
-    }
-    for (index, word) in mask.iter_mut().enumerate() {
-        let first = index * 64;
-        if !straight && *word != 0 {
-            for row in (0..band.len()).step_by(width) {
-                for bit in ones(*word) {
-                    let Range { start, end } = columns(first + bit, width);
-                    for cell in [start, start + TILE / 2, end - 1] {
-                        prefetch(band, row + ROWS_AHEAD * width + cell);
-                    }
-                    lanes.decay(&mut band[row + start..row + end]);
+fn decay_bands(cells: &mut [u16], width: usize, masks: &mut [u64], lanes: &Lanes) {
+    let (band_cells, columns) = (width * TILE, width.div_ceil(TILE));
+    // A tile waits until the next is known, so that the prefetching runs on from one to the other.
+    let mut waiting = None;
+    for (top, mask) in (0..).step_by(band_cells).zip(masks.chunks(columns.div_ceil(64))) {
+        let marked: usize = mask.iter().map(|word| word.count_ones() as usize).sum();
+        // Zero stays zero, and from about half full one straight run beats hopping over the gaps.
+        if marked * 2 > columns {
+            let end = cells.len().min(top + band_cells);
+            lanes.decay(&mut cells[top..end]);
+            continue;
+        }
+        for (index, &word) in mask.iter().enumerate() {
+            for corner in ones(word).map(|bit| top + (index * 64 + bit) * TILE) {
+                if let Some(before) = waiting.replace(corner) {
+                    decay_tile(cells, width, before, corner, lanes);
                 }
             }
         }
-        for bit in ones(*word) {
-            if !holds_chemical(band, width, first + bit) {
-                *word &= !(1 << bit);
+    }
+    if let Some(last) = waiting {
+        decay_tile(cells, width, last, last, lanes);
+    }
+    for (band, mask) in cells.chunks(band_cells).zip(masks.chunks_mut(columns.div_ceil(64))) {
+        for (index, word) in mask.iter_mut().enumerate() {
+            for bit in ones(*word) {
+                *word &= !(u64::from(!holds_chemical(band, width, index * 64 + bit)) << bit);
             }
         }
     }
 }
 
-/// Looks from the last row, which is the likeliest to be in cache, and in a live tile rarely
-/// further. That keeps the mask's upkeep out of the decay loop.
+/// Decays the tile whose first cell is `corner`, and starts loading the one at `next`.
+#[inline(always)]
+fn decay_tile(cells: &mut [u16], width: usize, corner: usize, next: usize, lanes: &Lanes) {
+    let length = TILE.min(width - corner % width);
+    for row in 0..TILE {
+        let ahead = if row + ROWS_AHEAD < TILE { corner } else { next } + (row + ROWS_AHEAD) % TILE * width;
+        for cell in [0, TILE / 2, TILE - 1] {
+            prefetch(cells, ahead + cell);
+        }
+        let Some(cells) = cells.get_mut(corner + row * width..) else { return };
+        match cells.first_chunk_mut::<TILE>() {
+            Some(whole) if length == TILE => lanes.decay_block(whole),
+            _ => cells.iter_mut().take(length).for_each(|cell| *cell = lanes.rule().apply(*cell)),
+        }
+    }
+}
+
+/// In a live tile the first cell looked at usually settles it, which keeps the mask's upkeep out of
+/// the decay loop.
 #[inline(always)]
 fn holds_chemical(band: &[u16], width: usize, tile: usize) -> bool {
-    band.rchunks(width).any(|row| row[columns(tile, width)].iter().fold(0, |any, cell| any | cell) != 0)
+    let any = |row: &[u16]| row[columns(tile, width)].iter().fold(0, |any, cell| any | cell) != 0;
+    band[tile * TILE] != 0 || band.chunks(width).any(any)
 }
 
 #[inline(always)]

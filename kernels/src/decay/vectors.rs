@@ -3,9 +3,9 @@
 use std::hint::black_box;
 
 use rayon::prelude::*;
-use swarmbench_engine::vectorised;
+use swarmbench_engine::{prefetch, vectorised};
 
-use super::{JOB_CELLS, Rule, TILE};
+use super::{JOB_CELLS, Rule};
 use crate::jobs;
 
 /// Decays every cell with the widest vectors that the processor has.
@@ -18,32 +18,54 @@ pub fn vectors(field: &mut [u16], rule: Rule) {
     });
 }
 
-/// A [`Rule`] with its rate repeated for each cell of a tile's row.
+/// The cells decayed by one turn of the outer loop. Their rates take eight cache lines.
+const BLOCK: usize = 256;
+
+/// The hardware stops prefetching at the end of each page. A page ahead covers the gap.
+const CELLS_AHEAD: usize = 2048;
+
+/// A [`Rule`] with its rate repeated for each cell of a block.
+///
+/// Given one rate, LLVM widens it to 32 bits ahead of the loop and then no longer sees a 16-bit
+/// multiply-high inside it, intrinsic or not. A rate that is loaded for each cell keeps the whole
+/// pattern in the loop, and the load folds into the multiply.
+#[repr(C, align(64))]
 pub(super) struct Lanes {
-    rates: [u16; TILE],
+    rates: [u16; BLOCK],
     amount: u16,
 }
 
 impl Lanes {
     #[inline(always)]
     pub(super) fn new(rule: Rule) -> Self {
-        Self { rates: [rule.rate; TILE], amount: rule.amount }
+        Self { rates: [rule.rate; BLOCK], amount: rule.amount }
+    }
+
+    /// Decays a long run of cells.
+    #[inline(always)]
+    pub(super) fn decay(&self, cells: &mut [u16]) {
+        // A vector that straddles two cache lines costs two loads and two stores.
+        let (head, cells) = cells.split_at_mut(cells.as_ptr().align_offset(64).min(cells.len()));
+        let (blocks, rest) = cells.as_chunks_mut::<BLOCK>();
+        self.decay_block(head);
+        for block in blocks {
+            (0..BLOCK).step_by(32).for_each(|cell| prefetch(block, CELLS_AHEAD + cell));
+            self.decay_block(block);
+        }
+        self.decay_block(rest);
     }
 
     #[inline(always)]
-    pub(super) fn decay(&self, cells: &mut [u16]) {
-        let (blocks, rest) = cells.as_chunks_mut::<TILE>();
-        for block in blocks {
-            // Given a rate that is the same on every turn, LLVM widens it to 32 bits ahead of the
-            // loop and then no longer sees a 16-bit multiply-high inside it, intrinsic or not.
-            // Hiding the rates keeps the load, and so the whole pattern, in the loop.
-            let rates = *black_box(&self.rates);
-            for (cell, rate) in block.iter_mut().zip(rates) {
-                *cell = Rule::new(rate, self.amount).apply(*cell);
-            }
-        }
-        for cell in rest {
-            *cell = Rule::new(self.rates[0], self.amount).apply(*cell);
+    pub(super) fn rule(&self) -> Rule {
+        Rule::new(self.rates[0], self.amount)
+    }
+
+    /// Decays up to [`BLOCK`] cells.
+    #[inline(always)]
+    pub(super) fn decay_block(&self, cells: &mut [u16]) {
+        let amount = self.amount;
+        for (cell, &rate) in cells.iter_mut().zip(black_box(&self.rates)) {
+            *cell = Rule::new(rate, amount).apply(*cell);
         }
     }
 }

@@ -6,6 +6,7 @@
 use std::{mem, ops::Range};
 
 use rayon::prelude::*;
+use swarmbench_engine::vectorised;
 
 use super::lanes::LANES;
 use crate::{
@@ -70,15 +71,22 @@ impl Crowds {
         if probes.is_empty() {
             return;
         }
-        tree.rebuild(candidates.iter().copied());
+        tree.rebuild(candidates);
         candidates.clear();
         answers.resize(probes.len(), 0);
         probes.par_chunks(JOB_PROBES).zip(answers.par_chunks_mut(JOB_PROBES)).for_each(
             |(probes, answers)| {
-                for (index, (probe, answer)) in probes.iter().zip(answers).enumerate() {
-                    tree.prefetch(|ahead| probes.get(index + ahead).map(|probe| probe.position));
-                    *answer = tree.nearest(probe.position, Rank::limit(radius), probe.id).answer();
-                }
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for (index, (probe, answer)) in probes.iter().zip(answers).enumerate() {
+                            tree.cells
+                                .prefetch(|ahead| probes.get(index + ahead).map(|probe| probe.position));
+                            *answer =
+                                tree.nearest(probe.position, Rank::limit(radius), probe.id).rank.answer();
+                        }
+                    },
+                );
             },
         );
         for (probe, &answer) in probes.drain(..).zip(&*answers) {

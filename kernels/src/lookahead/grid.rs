@@ -20,8 +20,9 @@ use super::{
     sweep::{Pass, Sweep},
 };
 use crate::{
-    counting::resize_exactly,
-    neighbours::{Bands, Helix},
+    neighbours::Helix,
+    point::Point,
+    slot_sort::{Bands, Slots, resize_exactly},
     workers::Workers,
 };
 
@@ -47,15 +48,15 @@ pub fn grid(position: &[Vec2], heading: &[Vec2], rule: Rule, blocker: &mut [i32]
     assert_one_row_a_vehicle(position, heading, blocker);
     let Scratch { vehicles, probes, answers, sweeps, crowds } = scratch;
     let (count, helix) = (position.len(), Helix::new(position.len(), rule.radius));
-    let positions_of = |range: Range<usize>| position[range].iter().copied();
+    let positions_of = |range: Range<usize>| Point::numbered(range.start, position[range].iter().copied());
     let probes_of = |range: Range<usize>| {
-        let vehicles = position[range.clone()].iter().zip(&heading[range]);
-        vehicles.map(move |(&position, &heading)| rule.probe(position, heading))
+        let vehicles = position[range.clone()].iter().zip(&heading[range.clone()]);
+        Point::numbered(range.start, vehicles.map(move |(&position, &heading)| rule.probe(position, heading)))
     };
-    let mut fill_vehicles =
-        || vehicles.fill(count, positions_of, helix.slots(), move |position| helix.slot(position));
-    let mut fill_probes =
-        || probes.fill(count, probes_of, helix.slots(), move |probe| helix.corner_slot(probe));
+    let own_slots = Slots::in_parallel(helix.slots(), move |position| helix.slot(position));
+    let corner_slots = Slots::in_parallel(helix.slots(), move |probe| helix.corner_slot(probe));
+    let mut fill_vehicles = || vehicles.fill(count, positions_of, own_slots);
+    let mut fill_probes = || probes.fill(count, probes_of, corner_slots);
     if count < LEAST_SHARED {
         (fill_vehicles(), fill_probes())
     } else {

@@ -13,9 +13,9 @@ use super::{
     lanes::{LANES, Lanes},
 };
 use crate::{
-    counting::room,
-    neighbours::{Bands, Helix, Sorted, Sorter},
+    neighbours::Helix,
     point::Point,
+    slot_sort::{Bands, Sorted, Sorter, room},
 };
 
 /// With more candidates than this, a group is answered sooner from a tree.

@@ -4,6 +4,7 @@
 //! before, and merges the small ones as they fill (Bentley and Saxe's logarithmic method).
 
 use glam::Vec2;
+use swarmbench_engine::vectorised;
 
 use crate::{
     box_tree::BoxTree,
@@ -45,8 +46,10 @@ impl TargetIndex {
         assert_ids_fit(positions.len());
         self.loose.clear();
         self.trees.resize_with(1, BoxTree::default);
-        let points = positions.iter().zip(0..positions.len() as u32);
-        self.trees[0].rebuild(points.map(|(&position, id)| Point { position, id }));
+        let tree = &mut self.trees[0];
+        tree.cells
+            .rebuild(positions.len(), |range| Point::numbered(range.start, positions[range].iter().copied()));
+        tree.stack_boxes();
     }
 
     /// The number of targets.
@@ -75,7 +78,7 @@ impl TargetIndex {
             self.loose.extend(tree.points());
             merged = tree;
         }
-        merged.rebuild(self.loose.iter().copied());
+        merged.rebuild(&self.loose);
         self.trees.push(merged);
         self.loose.clear();
         self.loose.shrink_to(MOST_LOOSE);
@@ -101,26 +104,27 @@ impl TargetIndex {
     #[inline]
     pub fn nearest(&self, seeker: Vec2) -> Option<(u32, Vec2)> {
         let mut best = self.loose.iter().map(|&point| (point.rank(seeker), point)).min_by_key(|best| best.0);
-        for tree in &self.trees {
-            let limit = best.map_or(Rank::limit(f32::INFINITY), |best| best.0);
-            best = tree.nearest_point(seeker, limit).or(best);
-        }
+        vectorised(
+            #[inline(always)]
+            || {
+                for tree in &self.trees {
+                    best = tree.nearest_point(seeker, best.map_or(Rank::ANYWHERE, |best| best.0)).or(best);
+                }
+            },
+        );
         best.map(|(_, point)| (point.id, point.position))
-    }
-
-    /// Starts loading what the searches from the next few of `seekers` will read.
-    #[inline(always)]
-    pub(super) fn prefetch(&self, seekers: &[Vec2]) {
-        if let Some(largest) = self.trees.first() {
-            largest.prefetch(|ahead| seekers.get(ahead).copied());
-        }
     }
 
     #[inline]
     fn remove_if(&mut self, centre: Vec2, limit: Rank, mut doomed: impl FnMut(u32) -> bool) {
         self.loose.retain(|point| !(point.rank(centre) < limit && doomed(point.id)));
-        for tree in &mut self.trees {
-            tree.remove(centre, limit, &mut doomed);
-        }
+        vectorised(
+            #[inline(always)]
+            || {
+                for tree in &mut self.trees {
+                    tree.remove(centre, limit, &mut doomed);
+                }
+            },
+        );
     }
 }

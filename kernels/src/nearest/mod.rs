@@ -6,11 +6,11 @@
 //!
 //! ```
 //! use glam::vec2;
-//! use swarmbench_kernels::nearest::{self, TargetIndex};
+//! use swarmbench_kernels::nearest::{self, Scratch};
 //!
 //! let targets = [vec2(0.0, 0.0), vec2(16.0, 0.0), vec2(90.0, 0.0)];
 //! let mut taken = [0; 3];
-//! nearest::tuned(&targets, &[vec2(1.0, 1.0); 3], 16.0, &mut taken, &mut TargetIndex::default());
+//! nearest::tuned(&targets, &[vec2(1.0, 1.0); 3], 16.0, &mut taken, &mut Scratch::default());
 //! assert_eq!(taken, [0, 2, -1]);
 //! ```
 //!
@@ -25,7 +25,7 @@ mod index;
 mod reference;
 
 use glam::Vec2;
-pub use grid::{grid, grid as tuned};
+pub use grid::{Scratch, grid, grid as tuned};
 pub use index::TargetIndex;
 pub use reference::reference;
 

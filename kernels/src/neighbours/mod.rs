@@ -16,23 +16,16 @@
 //! For agents of mixed sizes, ask with the largest radius and test each one's own in the closure.
 //! Static obstacles go in a second grid that is built once.
 
-mod bands;
 mod helix;
-mod sorter;
 
 use std::ops::Range;
 
-pub(crate) use bands::Bands;
 use glam::Vec2;
 pub(crate) use helix::Helix;
-use rayon::prelude::*;
-pub(crate) use sorter::{Sorted, Sorter};
-use swarmbench_engine::vectorised;
 
 use crate::{
-    counting::resize_exactly,
     point::{Point, Rank, assert_ids_fit},
-    workers::Workers,
+    slot_sort::{SlotSort, Slots, resize_exactly},
 };
 
 /// Points sorted by cell, in about 30 bytes each however far apart they lie.
@@ -40,27 +33,20 @@ use crate::{
 /// A point is within a radius when `dx² + dy² ≤ radius²` in `f32`. A query takes time in proportion
 /// to the points in the cells that it touches. Where it could touch thousands and only the nearest
 /// matters, use a [`TargetIndex`](crate::nearest::TargetIndex).
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct NeighbourGrid {
     helix: Helix,
     points: Vec<Point>,
     /// Where each slot starts in `points`, and after them where the last one ends.
     starts: Vec<u32>,
-    bands: Bands,
-    sorters: Workers<Sorter>,
+    sort: SlotSort,
 }
 
 /// A grid with no points.
 impl Default for NeighbourGrid {
     fn default() -> Self {
         let helix = Helix::new(0, 0.0);
-        Self {
-            helix,
-            points: Vec::new(),
-            starts: vec![0; helix.slots() + 1],
-            bands: Bands::default(),
-            sorters: Workers::default(),
-        }
+        Self { helix, points: Vec::new(), starts: vec![0; helix.slots() + 1], sort: SlotSort::default() }
     }
 }
 
@@ -75,33 +61,14 @@ impl NeighbourGrid {
         assert_ids_fit(positions.len());
         let helix = Helix::new(positions.len(), usual_radius);
         self.helix = helix;
-        let range = |range: Range<usize>| positions[range].iter().copied();
-        self.bands.fill(positions.len(), range, helix.slots(), move |position| helix.slot(position));
+        let slots = Slots::in_parallel(helix.slots(), move |position| helix.slot(position));
+        self.sort.fill(
+            positions.len(),
+            |range| Point::numbered(range.start, positions[range].iter().copied()),
+            slots,
+        );
         resize_exactly(&mut self.points, positions.len());
-        self.starts.resize(helix.slots() + 1, 0);
-
-        let (bands, mut rest) = (&self.bands, &mut self.points[..]);
-        let regions: Vec<_> = (0..bands.count())
-            .map(|band| {
-                let first = (positions.len() - rest.len()) as u32;
-                let length: usize = bands.pieces(band).map(|piece| piece.len()).sum();
-                (band, first, rest.split_off_mut(..length).expect("the bands add up to the points"))
-            })
-            .collect();
-        let sorters = self.sorters.for_this_pool();
-        let ends = self.starts[1..].par_chunks_mut(bands.band_slots());
-        regions.into_par_iter().zip(ends).with_max_len(1).for_each(|((band, first, points), ends)| {
-            sorters.with(|sorter, _| {
-                vectorised(
-                    #[inline(always)]
-                    || {
-                        let sorted = sorter.sort(bands, band, move |position| helix.slot(position), ends);
-                        points.iter_mut().zip(sorted.in_order()).for_each(|(place, point)| *place = point);
-                        ends.iter_mut().for_each(|end| *end += first);
-                    },
-                )
-            });
-        });
+        self.sort.drain(slots, &mut self.points, 0, &mut self.starts);
     }
 
     /// Calls `visit` with the id and squared distance of each point within `radius` of `centre`.

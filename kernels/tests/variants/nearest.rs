@@ -1,7 +1,7 @@
 use glam::{Vec2, vec2};
 use proptest::prelude::*;
 use swarmbench_engine::Random;
-use swarmbench_kernels::nearest::{self, TargetIndex};
+use swarmbench_kernels::nearest::{self, Scratch, TargetIndex};
 
 use crate::{
     points::{Spread, count, radius, spread},
@@ -21,7 +21,7 @@ proptest! {
         let (targets, seekers) = (targets.0.points(targets.1, seed), seekers.0.points(seekers.1, !seed));
         let (mut expected, mut taken) = (vec![7; seekers.len()], vec![7; seekers.len()]);
         nearest::reference(&targets, &seekers, clear, &mut expected);
-        nearest::grid(&targets, &seekers, clear, &mut taken, &mut TargetIndex::default());
+        nearest::grid(&targets, &seekers, clear, &mut taken, &mut Scratch::default());
         assert_eq!(taken, expected);
     }
 
@@ -61,13 +61,13 @@ proptest! {
 /// test. With `clear` 0, a turn removes the targets on one spot, so any turn can be checked alone.
 #[test]
 fn large_degenerate_inputs_are_exact_on_sampled_turns() {
-    let mut index = TargetIndex::default();
+    let mut scratch = Scratch::default();
     for spread in Spread::ALL {
         for start in [spread, Spread::OneSpot, Spread::FarClusters] {
             let (targets, seekers) = (spread.points(60_000, 1), start.points(70_000, 2));
             let mut taken = vec![7; seekers.len()];
-            nearest::grid(&targets, &seekers, 0.0, &mut taken, &mut index);
-            assert!(index.is_empty());
+            nearest::grid(&targets, &seekers, 0.0, &mut taken, &mut scratch);
+            assert!(taken[0] >= 0 && taken[69_999] == -1);
             for turn in (0..seekers.len()).step_by(6_999) {
                 let Ok(took) = usize::try_from(taken[turn]) else { continue };
                 let rank = |id: usize| (targets[id].distance_squared(seekers[turn]), id);

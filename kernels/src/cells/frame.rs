@@ -1,36 +1,46 @@
 //! A grid of nearly square cells, laid over a box.
 
+use std::ops::Range;
+
 use glam::{DVec2, Vec2};
 
-use super::node::{Bounds, LANES};
+use super::Bounds;
 use crate::point::{confine, round_wrapping};
 
-/// At 8, the 2×2 cells around a seeker settle all but a few searches in a thousand, and the
-/// counters of a million points fit in L2.
-const POINTS_PER_CELL: usize = 8;
+/// At 6, the 2×2 cells around a seeker settle most searches, and two cells seldom hold more than
+/// one block.
+const POINTS_PER_CELL: usize = 6;
+
+/// So that a crowded cell is divided at least fourfold along its longer side.
+const LEAST_CELLS: usize = 16;
 
 /// The cells at the edges reach out for ever. A greater coordinate never has a lesser cell.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Frame {
+pub(crate) struct Frame {
     origin: DVec2,
     cells_per_tile: DVec2,
     last: DVec2,
-    pub(super) columns: usize,
-    pub(super) rows: usize,
+    pub(crate) columns: usize,
+    pub(crate) rows: usize,
 }
 
 /// A rectangle of cells, both corners included.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
-    pub(super) left: usize,
-    pub(super) top: usize,
-    pub(super) right: usize,
-    pub(super) bottom: usize,
+pub(crate) struct Window {
+    pub(crate) left: usize,
+    pub(crate) top: usize,
+    pub(crate) right: usize,
+    pub(crate) bottom: usize,
 }
 
 impl Window {
     #[inline(always)]
-    pub(super) fn contains(self, other: Self) -> bool {
+    pub(crate) fn rows(self) -> Range<usize> {
+        self.top..self.bottom + 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn contains(self, other: Self) -> bool {
         (self.left <= other.left)
             & (self.top <= other.top)
             & (other.right <= self.right)
@@ -41,13 +51,12 @@ impl Window {
 impl Frame {
     /// A frame for `points` points that puts the two ends of their box in different cells, or a
     /// single cell if the box has no size to divide.
-    pub(super) fn over(bounds: Bounds, points: usize) -> Self {
-        let origin = DVec2::new(bounds.low.x.into(), bounds.low.y.into());
-        let size = DVec2::new(bounds.high.x.into(), bounds.high.y.into()) - origin;
+    pub(crate) fn over(bounds: Bounds, points: usize) -> Self {
+        let (origin, size) = (bounds.low().as_dvec2(), bounds.high().as_dvec2() - bounds.low().as_dvec2());
         if !size.is_finite() || size == DVec2::ZERO {
             return Self { columns: 1, rows: 1, ..Self::default() };
         }
-        let cells = (points / POINTS_PER_CELL).max(LANES);
+        let cells = (points / POINTS_PER_CELL).max(LEAST_CELLS);
         let columns = ((cells as f64 * size.x / size.y).sqrt() as usize).clamp(1, cells);
         let rows = cells / columns;
         let counts = DVec2::new(columns as f64, rows as f64);
@@ -55,26 +64,44 @@ impl Frame {
         Self { origin, cells_per_tile, last: counts - 1.0, columns, rows }
     }
 
-    pub(super) fn cells(&self) -> usize {
+    pub(crate) fn cells(&self) -> usize {
         self.columns * self.rows
     }
 
     /// The number of the cell that holds `position`, counted row after row.
     #[inline(always)]
-    pub(super) fn cell(&self, position: Vec2) -> u32 {
+    pub(crate) fn cell(&self, position: Vec2) -> u32 {
         let (x, y) = self.locate(position, 0.0);
         y * self.columns as u32 + x
     }
 
+    /// The number of the first cell of [`Self::around`].
+    #[inline(always)]
+    pub(crate) fn corner(&self, centre: Vec2) -> usize {
+        let (x, y) = self.locate(centre, -0.5);
+        y as usize * self.columns + x as usize
+    }
+
+    /// `window`, and a ring of cells around it.
+    #[inline(always)]
+    pub(crate) fn widen(&self, window: Window) -> Window {
+        Window {
+            left: window.left.saturating_sub(1),
+            top: window.top.saturating_sub(1),
+            right: (window.right + 1).min(self.columns - 1),
+            bottom: (window.bottom + 1).min(self.rows - 1),
+        }
+    }
+
     /// The 2×2 cells nearest to `centre`, or fewer at an edge.
     #[inline(always)]
-    pub(super) fn around(&self, centre: Vec2) -> Window {
+    pub(crate) fn around(&self, centre: Vec2) -> Window {
         Self::window(self.locate(centre, -0.5), self.locate(centre, 0.5))
     }
 
     /// The cells that hold every point within `reach` of `centre` along both axes.
     #[inline(always)]
-    pub(super) fn within(&self, centre: Vec2, reach: f32) -> Window {
+    pub(crate) fn within(&self, centre: Vec2, reach: f32) -> Window {
         Self::window(self.locate(centre - reach, 0.0), self.locate(centre + reach, 0.0))
     }
 

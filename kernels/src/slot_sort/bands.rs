@@ -10,10 +10,11 @@ use glam::Vec2;
 use rayon::prelude::*;
 use swarmbench_engine::{prefetch, vectorised};
 
-use crate::{
+use super::{
+    Slots,
     counting::{counts_to_starts, resize_exactly, take_place},
-    point::Point,
 };
+use crate::point::Point;
 
 /// A chunk's region is 384 KiB, which leaves room in L2 for the input that is read twice.
 const CHUNK: usize = 1 << 15;
@@ -40,28 +41,28 @@ pub(crate) struct Bands {
 }
 
 impl Bands {
-    /// Takes `points` points, of which `positions` gives any range, bound for `slots` slots.
-    pub(crate) fn fill<I: Iterator<Item = Vec2>>(
+    /// Takes `count` points, of which `points` gives any range.
+    pub(crate) fn fill<I: Iterator<Item = Point>>(
         &mut self,
-        points: usize,
-        positions: impl Fn(Range<usize>) -> I + Sync,
-        slots: usize,
-        slot_of: impl Fn(Vec2) -> u32 + Copy + Sync,
+        count: usize,
+        points: impl Fn(Range<usize>) -> I + Sync,
+        slots: Slots<impl Fn(Vec2) -> u32 + Copy + Sync>,
     ) {
-        self.count = (slots / BAND_SLOTS).clamp(1, MOST_BANDS);
-        self.band_slots = slots / self.count;
-        resize_exactly(&mut self.points, points);
-        resize_exactly(&mut self.homes, points);
-        self.starts.resize(points.div_ceil(CHUNK), [0; MOST_BANDS + 1]);
-        let (shift, count) = (self.band_slots.ilog2(), self.count);
+        self.count = (slots.count / BAND_SLOTS).clamp(1, MOST_BANDS);
+        self.band_slots = slots.count / self.count;
+        resize_exactly(&mut self.points, count);
+        resize_exactly(&mut self.homes, count);
+        self.starts.resize(count.div_ceil(CHUNK), [0; MOST_BANDS + 1]);
+        let (shift, bands) = (self.band_slots.ilog2(), self.count);
         let chunks = (self.points.par_chunks_mut(CHUNK), self.homes.par_chunks_mut(CHUNK), &mut self.starts);
-        chunks.into_par_iter().with_max_len(1).enumerate().for_each(|(chunk, (points, homes, starts))| {
-            let ids = chunk * CHUNK..chunk * CHUNK + points.len();
+        let jobs = chunks.into_par_iter().with_min_len(slots.job).with_max_len(slots.job);
+        jobs.enumerate().for_each(|(chunk, (region, homes, starts))| {
+            let range = chunk * CHUNK..chunk * CHUNK + region.len();
             vectorised(
                 #[inline(always)]
                 || {
-                    find_homes(positions(ids.clone()), slot_of, shift, homes);
-                    group(positions(ids.clone()), ids.start as u32, homes, &mut starts[..=count], points);
+                    find_homes(points(range.clone()), slots.of, shift, homes);
+                    group(points(range), homes, &mut starts[..=bands], region);
                 },
             );
         });
@@ -110,35 +111,29 @@ impl Bands {
 
 #[inline(always)]
 fn find_homes(
-    positions: impl Iterator<Item = Vec2>,
+    points: impl Iterator<Item = Point>,
     slot_of: impl Fn(Vec2) -> u32,
     shift: u32,
     homes: &mut [u16],
 ) {
-    for (home, position) in homes.iter_mut().zip(positions) {
-        *home = (slot_of(position) >> shift) as u16;
+    for (home, point) in homes.iter_mut().zip(points) {
+        *home = (slot_of(point.position) >> shift) as u16;
     }
 }
 
 #[inline(always)]
-fn group(
-    positions: impl Iterator<Item = Vec2>,
-    first: u32,
-    homes: &[u16],
-    starts: &mut [u32],
-    points: &mut [Point],
-) {
+fn group(points: impl Iterator<Item = Point>, homes: &[u16], starts: &mut [u32], region: &mut [Point]) {
     let mut next = [0; MOST_BANDS + 1];
     homes.iter().for_each(|&home| next[usize::from(home) % MOST_BANDS] += 1);
     counts_to_starts(&mut next[..starts.len()], 0);
     starts.copy_from_slice(&next[..starts.len()]);
     for &start in &*starts {
-        prefetch(points, start as usize);
-        prefetch(points, start as usize + WRITES_AHEAD / 2);
+        prefetch(region, start as usize);
+        prefetch(region, start as usize + WRITES_AHEAD / 2);
     }
-    for (index, (position, &home)) in positions.zip(homes).enumerate() {
+    for (point, &home) in points.zip(homes) {
         let place = take_place(&mut next[usize::from(home) % MOST_BANDS]);
-        prefetch(points, place + WRITES_AHEAD);
-        points[place] = Point { position, id: first + index as u32 };
+        prefetch(region, place + WRITES_AHEAD);
+        region[place] = point;
     }
 }

@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::Bands;
-use crate::{
+use super::{
+    Bands,
     counting::{counts_to_starts, room, take_place},
-    point::Point,
 };
+use crate::point::Point;
 
 /// One band, and the order of its points by slot.
 #[derive(Debug, Default)]
