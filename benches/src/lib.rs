@@ -46,7 +46,9 @@
 
 mod allocator;
 mod arrays;
+mod bandwidth;
 mod bench;
+mod calibration;
 mod cli;
 mod contract;
 mod error;

@@ -30,6 +30,12 @@ pub(crate) fn is_debug_build() -> bool {
     cfg!(debug_assertions) || env!("SWARMBENCH_PROFILE") == "debug"
 }
 
+pub(crate) fn warn_of_debug_build() {
+    if is_debug_build() {
+        eprintln!("warning: this is a debug build, so its times mean nothing; build with --release");
+    }
+}
+
 pub(crate) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }

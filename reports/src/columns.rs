@@ -54,7 +54,16 @@ pub(crate) fn columns(group: &Group) -> Vec<Column> {
     add("memory", figures, &|row| row.case.heap_bytes.map(units::bytes));
     let metrics: BTreeSet<_> = group.rows.iter().flat_map(|row| row.case.metrics.keys()).collect();
     for name in metrics {
-        add(name, figures, &|row| row.case.metrics.get(name).map(units::metric));
+        let (head, is_share) = match name.as_str() {
+            "gb_per_s" => ("GB/s", false),
+            "bandwidth_share" => ("of limit", true),
+            "copy_share" => ("of a copy", true),
+            name => (name, false),
+        };
+        add(head, figures, &|row| {
+            let metric = row.case.metrics.get(name)?;
+            Some(metric.as_f64().filter(|_| is_share).map_or_else(|| units::metric(metric), units::percent))
+        });
     }
     add("verified", words, &|row| row.case.verified.clone().filter(|_| !is_fully_verified(group)));
     columns

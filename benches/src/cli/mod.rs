@@ -1,5 +1,6 @@
 //! The command line: this file parses and dispatches, and each command has its own.
 
+mod calibrate;
 mod dump;
 mod list;
 pub(crate) mod numbers;
@@ -38,6 +39,8 @@ enum Command {
     Verify(run::VerifyArgs),
     /// Write an input and one variant's answer as .npy files
     Dump(dump::Args),
+    /// Measure this machine's memory bandwidth and timing noise
+    Calibrate(calibrate::Args),
 }
 
 /// How a command that was used rightly ends.
@@ -66,6 +69,7 @@ pub(crate) fn main(bench: &Bench, args: Vec<OsString>) -> ExitCode {
         Some(Command::Run(args)) => run::run(bench, args, typed),
         Some(Command::Verify(args)) => run::verify(bench, args, typed),
         Some(Command::Dump(args)) => dump::run(bench, &args),
+        Some(Command::Calibrate(args)) => calibrate::run(&args, typed),
     };
     ExitCode::from(outcome.map_or_else(
         |error| {

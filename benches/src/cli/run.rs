@@ -95,8 +95,8 @@ pub(super) fn execute(
     {
         return Err(Error::new(format!("{} does not fit: {reason}", plans[0].workload.description.name)));
     }
-    if harness.settings.time.is_some() && machine::is_debug_build() {
-        eprintln!("warning: this is a debug build, so its times mean nothing; build with --release");
+    if harness.settings.time.is_some() {
+        machine::warn_of_debug_build();
     }
 
     let recorder = Recorder::start(Run::new(machine::describe(typed)), out, json);

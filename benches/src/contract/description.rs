@@ -1,6 +1,6 @@
 //! What can be said of a workload without building an input.
 
-use crate::Param;
+use crate::{Param, bandwidth::Stream};
 
 /// A workload's name, parameters and defaults.
 #[derive(Clone, Debug)]
@@ -15,6 +15,7 @@ pub struct Description {
     pub(crate) params: Vec<Param>,
     pub(crate) sources: Vec<Source>,
     pub(crate) input_is_snapshot: bool,
+    pub(crate) memory_bound: Option<(usize, &'static [Stream])>,
 }
 
 /// An option that names a user's file.
@@ -53,6 +54,7 @@ impl Description {
             params: Vec::new(),
             sources: Vec::new(),
             input_is_snapshot: false,
+            memory_bound: None,
         }
     }
 
@@ -97,6 +99,12 @@ impl Description {
     /// does not count towards their memory.
     pub fn input_is_snapshot(self) -> Self {
         Self { input_is_snapshot: true, ..self }
+    }
+
+    /// Has `streams` over `item_bytes` for each item sampled beside the variants, which report
+    /// [`BYTES_MOVED`](crate::bandwidth::BYTES_MOVED).
+    pub(crate) fn memory_bound(self, item_bytes: usize, streams: &'static [Stream]) -> Self {
+        Self { memory_bound: Some((item_bytes, streams)), ..self }
     }
 
     pub(crate) fn kind(&self) -> &'static str {

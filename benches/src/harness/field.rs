@@ -7,6 +7,7 @@ use swarmbench_reports::{Case, LatencyRecorder, Status};
 use super::{Fault, Harness, Plan, check, judge};
 use crate::{
     Error, Request, Slice, allocator,
+    bandwidth::Stream,
     contract::erased::{Answer, AnyMethod, Input},
 };
 
@@ -31,11 +32,20 @@ pub(crate) struct Entrant {
     /// What each item of a batch costs this variant, by which a slice's time is scaled to the whole.
     pub(super) weights: Option<Vec<u64>>,
     pub(super) latency: LatencyRecorder,
+    /// For a yardstick, which is no variant, its kind and the bytes that it moves.
+    pub(super) yardstick: Option<(Stream, f64)>,
 }
 
 impl Entrant {
     pub(super) fn new(case: Case) -> Self {
-        Self { case, method: None, pass_ns: 0.0, weights: None, latency: LatencyRecorder::default() }
+        Self {
+            case,
+            method: None,
+            pass_ns: 0.0,
+            weights: None,
+            latency: LatencyRecorder::default(),
+            yardstick: None,
+        }
     }
 
     pub(super) fn is_running(&self) -> bool {

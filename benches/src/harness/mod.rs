@@ -10,6 +10,7 @@ mod rounds;
 mod sample;
 mod setup;
 mod unpaired;
+mod yardstick;
 
 use std::{
     collections::BTreeMap,
@@ -163,8 +164,10 @@ impl Harness {
             }
         }
         if let Some(time) = self.settings.time {
+            fields.iter_mut().for_each(|field| yardstick::enter(self, plan, field));
             rounds::run(self, &mut fields, time);
         }
+        fields.iter_mut().for_each(yardstick::settle);
         Ok(fields.into_iter().flat_map(Field::into_cases).collect())
     }
 

@@ -145,7 +145,7 @@ impl Lane {
         self.samples_ns.push(pass_ns / share);
 
         self.check_credit_s += begun.elapsed().as_secs_f64();
-        if self.check_credit_s > 0.0 {
+        if self.check_credit_s > 0.0 && entrant.yardstick.is_none() {
             let begun = Instant::now();
             self.check_answer(harness, field, &sampler, slice, state)?;
             self.check_credit_s -= 4.0 * begun.elapsed().as_secs_f64();

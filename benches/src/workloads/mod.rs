@@ -1,9 +1,24 @@
 //! The built-in workloads: each adapts a kernel or a scenario to the harness.
 
+mod columns;
+mod decay;
+mod indices;
+mod lookahead;
+mod nearest;
 mod path;
+#[cfg(feature = "peers")]
+mod peers;
+mod scan;
+mod spread;
 
 use crate::Bench;
 
 pub(crate) fn add_to(bench: Bench) -> Bench {
-    bench.workload::<path::Queries>()
+    bench
+        .workload::<decay::Field>()
+        .workload::<spread::Pollution>()
+        .workload::<lookahead::Vehicles>()
+        .workload::<scan::Map>()
+        .workload::<nearest::Hunt>()
+        .workload::<path::Queries>()
 }

@@ -18,7 +18,7 @@ mod tiles;
 mod vectors;
 
 pub use reference::reference;
-pub use tiles::{TILE, occupied_tiles, tiles, tiles as tuned};
+pub use tiles::{TILE, occupied_tiles, tiles as tuned};
 pub use vectors::vectors;
 
 /// The fewest cells worth a job: about 20 µs of work, which is what waking a worker can cost.

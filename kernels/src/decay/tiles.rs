@@ -14,7 +14,7 @@ pub const TILE: usize = 64;
 /// A tile's rows lie a page or more apart, where the hardware does not prefetch.
 const ROWS_AHEAD: usize = 16;
 
-/// The mask that [`tiles`] needs: a bit for each tile, set if any of its cells is not 0.
+/// The mask that [`tuned`](super::tuned) needs: a bit for each tile, set if any of its cells is not 0.
 ///
 /// # Panics
 ///

@@ -29,7 +29,7 @@ use crate::{
 /// Fewer vehicles are grouped in less time than it takes to wake a second thread.
 const LEAST_SHARED: usize = 1 << 13;
 
-/// Working memory for [`grid`]: about 33 bytes a vehicle. Keep it between passes.
+/// Working memory for [`tuned`](super::tuned): about 33 bytes a vehicle. Keep it between passes.
 #[derive(Debug, Default)]
 pub struct Scratch {
     vehicles: Bands,

@@ -28,7 +28,7 @@ mod reference;
 mod sweep;
 
 use glam::Vec2;
-pub use grid::{Scratch, grid, grid as tuned};
+pub use grid::{Scratch, grid as tuned};
 pub use reference::{blocker_of, reference};
 
 use crate::point::assert_ids_fit;

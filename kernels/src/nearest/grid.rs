@@ -16,7 +16,7 @@ use crate::{
 /// Windows tried before the hierarchy is built. The third reaches over a hundred targets.
 const TRIES: usize = 4;
 
-/// Working memory for [`grid`]: about 30 bytes a target. Keep it between passes.
+/// Working memory for [`tuned`](super::tuned): about 30 bytes a target. Keep it between passes.
 #[derive(Debug, Default)]
 pub struct Scratch {
     tree: BoxTree,

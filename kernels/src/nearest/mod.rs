@@ -25,7 +25,7 @@ mod index;
 mod reference;
 
 use glam::Vec2;
-pub use grid::{Scratch, grid, grid as tuned};
+pub use grid::{Scratch, grid as tuned};
 pub use index::TargetIndex;
 pub use reference::reference;
 

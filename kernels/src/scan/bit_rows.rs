@@ -11,7 +11,7 @@ use crate::jobs;
 /// The fewest words worth a job: about 40 µs of work, more than waking a worker costs.
 const JOB_WORDS: usize = 1 << 14;
 
-/// Working memory for [`bit_rows`]: a band of rows for each job. Keep it between passes.
+/// Working memory for [`tuned`](super::tuned): a band of rows for each job. Keep it between passes.
 #[derive(Debug, Default)]
 pub struct Scratch {
     wideners: Vec<Widener>,
@@ -33,7 +33,7 @@ pub fn bit_rows(layers: Layers<'_, BitGrid>, radius: usize, frontier: &mut BitGr
 }
 
 impl Widener {
-    /// Marks the frontier in `rows` as [`bit_rows`] does, and leaves the other rows alone.
+    /// Marks the frontier in `rows` as [`tuned`](super::tuned) does, and leaves the other rows alone.
     ///
     /// # Panics
     ///

@@ -28,7 +28,7 @@ mod widen;
 
 use std::ops::Range;
 
-pub use bit_rows::{Scratch, bit_rows, bit_rows as tuned};
+pub use bit_rows::{Scratch, bit_rows as tuned};
 pub use reference::reference;
 pub use summed_area::{SummedAreas, summed_area};
 use swarmbench_engine::Grid;

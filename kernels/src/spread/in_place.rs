@@ -14,7 +14,7 @@ use crate::jobs;
 /// A band keeps three rows of gifts, which at this height is under a fifth of its size.
 const LEAST_BAND_ROWS: usize = 16;
 
-/// Working memory for [`in_place`]: three rows for each job. Keep it between passes.
+/// Working memory for [`tuned`](super::tuned): three rows for each job. Keep it between passes.
 #[derive(Debug, Default)]
 pub struct Scratch {
     gifts: Vec<u32>,

@@ -19,7 +19,7 @@
 mod in_place;
 mod reference;
 
-pub use in_place::{Scratch, in_place, in_place as tuned};
+pub use in_place::{Scratch, in_place as tuned};
 pub use reference::reference;
 
 /// The fewest chunks worth a job: about 30 µs of work, more than waking a worker costs.

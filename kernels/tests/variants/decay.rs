@@ -23,7 +23,7 @@ fn check(width: usize, height: usize, active: f64, rule: Rule, seed: u64) {
         for _ in 0..2 {
             decay::reference(&mut expected, rule);
             decay::vectors(&mut vectors, rule);
-            decay::tiles(&mut tiles, width, &mut mask, rule);
+            decay::tuned(&mut tiles, width, &mut mask, rule);
             assert!(vectors == expected && tiles == expected);
             assert_eq!(mask, decay::occupied_tiles(&expected, width));
         }

@@ -32,7 +32,7 @@ proptest! {
         lookahead::reference(&position, &heading, rule, &mut expected);
         in_each_pool(|| {
             let mut blocker = vec![7; count];
-            lookahead::grid(&position, &heading, rule, &mut blocker, &mut scratch);
+            lookahead::tuned(&position, &heading, rule, &mut blocker, &mut scratch);
             assert_eq!(blocker, expected);
         });
     }
@@ -48,7 +48,7 @@ fn large_degenerate_inputs_are_exact_on_sampled_rows() {
             let (position, heading, rule) =
                 (spread.points(count, 1), headings(count), Rule::new(ahead, radius));
             let mut blocker = vec![7; count];
-            lookahead::grid(&position, &heading, rule, &mut blocker, &mut scratch);
+            lookahead::tuned(&position, &heading, rule, &mut blocker, &mut scratch);
             for vehicle in (0..count).step_by(1999).chain([1, count / 2, count - 1]) {
                 let expected = lookahead::blocker_of(vehicle, &position, &heading, rule);
                 assert_eq!(blocker[vehicle], expected, "{spread:?}, {rule:?}, vehicle {vehicle}");
@@ -63,7 +63,7 @@ fn many_chunks_and_bands_give_one_answer_at_any_thread_count() {
     let (mut answers, mut scratch) = (Vec::new(), Scratch::default());
     in_each_pool(|| {
         let mut blocker = vec![7; position.len()];
-        lookahead::grid(&position, &heading, Rule::new(1.1, 1.5), &mut blocker, &mut scratch);
+        lookahead::tuned(&position, &heading, Rule::new(1.1, 1.5), &mut blocker, &mut scratch);
         answers.push(blocker);
     });
     assert!(answers.iter().all(|answer| *answer == answers[0]));

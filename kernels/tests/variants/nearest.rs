@@ -21,7 +21,7 @@ proptest! {
         let (targets, seekers) = (targets.0.points(targets.1, seed), seekers.0.points(seekers.1, !seed));
         let (mut expected, mut taken) = (vec![7; seekers.len()], vec![7; seekers.len()]);
         nearest::reference(&targets, &seekers, clear, &mut expected);
-        nearest::grid(&targets, &seekers, clear, &mut taken, &mut Scratch::default());
+        nearest::tuned(&targets, &seekers, clear, &mut taken, &mut Scratch::default());
         assert_eq!(taken, expected);
     }
 
@@ -66,7 +66,7 @@ fn large_degenerate_inputs_are_exact_on_sampled_turns() {
         for start in [spread, Spread::OneSpot, Spread::FarClusters] {
             let (targets, seekers) = (spread.points(60_000, 1), start.points(70_000, 2));
             let mut taken = vec![7; seekers.len()];
-            nearest::grid(&targets, &seekers, 0.0, &mut taken, &mut scratch);
+            nearest::tuned(&targets, &seekers, 0.0, &mut taken, &mut scratch);
             assert!(taken[0] >= 0 && taken[69_999] == -1);
             for turn in (0..seekers.len()).step_by(6_999) {
                 let Ok(took) = usize::try_from(taken[turn]) else { continue };

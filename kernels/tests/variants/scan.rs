@@ -23,7 +23,7 @@ fn agreed(bytes: &[Grid<bool>; 3], radius: usize, scratch: &mut Scratch) -> Grid
         &mut summed,
         &mut Default::default(),
     );
-    scan::bit_rows(Layers::new(&bits[0], &bits[1], &bits[2]), radius, &mut frontier, scratch);
+    scan::tuned(Layers::new(&bits[0], &bits[1], &bits[2]), radius, &mut frontier, scratch);
     assert!(frontier == BitGrid::from(&summed));
     summed
 }

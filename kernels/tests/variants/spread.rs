@@ -13,7 +13,7 @@ fn check(width: usize, height: usize, rule: Rule, seed: u64, scratch: &mut Scrat
     in_each_pool(|| {
         let (mut expected, mut result) = (vec![0; width * height], map.cells().to_vec());
         spread::reference(map.cells(), width, rule, &mut expected);
-        spread::in_place(&mut result, width, rule, scratch);
+        spread::tuned(&mut result, width, rule, scratch);
         assert!(result == expected);
     });
 }

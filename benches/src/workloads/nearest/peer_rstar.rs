@@ -1,0 +1,23 @@
+//! `rstar`: load a tree in bulk, then search it and drain it for each seeker.
+
+use super::Hunt;
+use crate::workloads::peers::{extent, load_rstar};
+
+pub(super) fn reach(hunt: &Hunt) -> f32 {
+    extent(&hunt.targets).max(extent(&hunt.seekers)).max(hunt.clear)
+}
+
+pub(super) fn hand_out(hunt: &Hunt, taken: &mut [i32], (): &mut ()) {
+    let mut tree = load_rstar(&hunt.targets);
+    for (seeker, taken) in hunt.seekers.iter().zip(taken) {
+        // Its search leaves ties open. Asking again at that distance settles them, and is faster
+        // than `nearest_neighbors`.
+        let nearest = tree.nearest_neighbor_with_distance_2(seeker.to_array()).and_then(|(_, distance)| {
+            tree.locate_within_distance(seeker.to_array(), distance).min_by_key(|entry| entry.data).copied()
+        });
+        *taken = nearest.map_or(-1, |entry| {
+            tree.drain_within_distance(*entry.geom(), hunt.clear * hunt.clear).for_each(drop);
+            entry.data
+        });
+    }
+}

@@ -1,0 +1,187 @@
+//! The `scan` workload: three layers of a map, handed to each variant as bytes or as bits.
+
+use rayon::prelude::*;
+use swarmbench_engine::{BitGrid, Grid};
+use swarmbench_kernels::scan::{self, Layers};
+use swarmbench_scenarios::fields;
+
+use super::columns;
+use crate::{
+    Checksum, Description, Dump, Error, Footprint, Method, Param, Probe, Request, Source, SpotCheck, Variant,
+    Workload,
+};
+
+const LAYERS: [&str; 3] = ["polluted", "charted", "water"];
+
+/// A spot check reads about this many chunks, in all its windows together.
+const SPOT_READS: usize = 400_000_000;
+
+pub(super) struct Map {
+    /// In the order of [`LAYERS`].
+    layers: [BitGrid; 3],
+    radius: usize,
+}
+
+impl Map {
+    fn width(&self) -> usize {
+        self.layers[0].width()
+    }
+
+    fn height(&self) -> usize {
+        self.layers[0].height()
+    }
+
+    /// The definition, for one chunk.
+    fn is_frontier(&self, x: usize, y: usize) -> bool {
+        let [polluted, charted, water] = &self.layers;
+        let span = |centre: usize, length: usize| {
+            centre.saturating_sub(self.radius)..length.min(centre + self.radius + 1)
+        };
+        let window = || span(y, self.height()).flat_map(|y| span(x, self.width()).map(move |x| (x, y)));
+        charted.get(x, y)
+            && !water.get(x, y)
+            && window().any(|(x, y)| !charted.get(x, y))
+            && window().any(|(x, y)| charted.get(x, y) && polluted.get(x, y))
+    }
+}
+
+impl Workload for Map {
+    type Answer = BitGrid;
+
+    fn describe() -> Description {
+        Description::kernel("scan", "Where is the edge of the pollution cloud?")
+            .item("chunk")
+            .size(1_000_000)
+            .tour(1_000_000)
+            .param(Param::integer("radius", 2, 0..=u32::MAX.into(), "how far a chunk's window reaches"))
+            .reads(Source::Input)
+            .input_is_snapshot()
+    }
+
+    fn variants() -> Vec<Variant<Self>> {
+        vec![
+            Variant::new(
+                "reference",
+                Scan(|layers, radius, frontier, ()| scan::reference(layers, radius, frontier)),
+            ),
+            Variant::bound("summed-area", |map: &Self| match u32::try_from(map.items()) {
+                Ok(_) => Ok(Scan(scan::summed_area)),
+                Err(_) => Err("its counts hold fewer than 2³² chunks".to_owned()),
+            }),
+            Variant::new("tuned", Scan(scan::tuned)),
+        ]
+    }
+
+    fn footprint(request: &Request) -> Result<Footprint, Error> {
+        let chunks = columns::cell_count(request, LAYERS[0])?;
+        // The summed-area table is 8 bytes a chunk, beside four layers of bytes.
+        Ok(Footprint::new(chunks / 2.0, 13.0 * chunks))
+    }
+
+    fn make(request: &Request) -> Result<Self, Error> {
+        let bytes = match request.file(Source::Input) {
+            Some(folder) => {
+                let [polluted, charted, water] =
+                    columns::open_alike(folder, LAYERS, &columns::GRID)?.map(columns::read_grid);
+                [polluted?, charted?, water?]
+            }
+            None => {
+                let (width, height) = fields::shape(request.size());
+                fields::layers(width, height, request.seed())
+            }
+        };
+        Ok(Self { layers: bytes.each_ref().map(BitGrid::from), radius: request.integer("radius") as usize })
+    }
+
+    fn items(&self) -> usize {
+        self.width() * self.height()
+    }
+
+    fn digest(&self) -> Checksum {
+        Checksum::of_rows(self.layers.iter().map(|layer| Self::checksum(layer).to_bits()))
+    }
+
+    fn checksum(bits: &BitGrid) -> Checksum {
+        Checksum::of_rows([bits.width() as u64, columns::digest(bits.words(), |&word| word).to_bits()])
+    }
+
+    fn difference(&self, expected: &BitGrid, actual: &BitGrid) -> String {
+        columns::grid_difference("frontier", &Grid::from(expected), &Grid::from(actual))
+    }
+
+    fn spot_check(&self, frontier: &BitGrid) -> SpotCheck {
+        let window = [self.width(), self.height()].map(|side| side.min(2 * self.radius + 1));
+        let samples = (SPOT_READS / (window[0] * window[1]).max(1)).clamp(64, 100_000);
+        let wrong = columns::sampled_rows(self.items(), samples).find_map_first(|chunk| {
+            let (x, y) = (chunk % self.width(), chunk / self.width());
+            let (actual, expected) = (frontier.get(x, y), self.is_frontier(x, y));
+            (actual != expected).then(|| format!("frontier[{y}, {x}] is {actual}, not {expected}"))
+        });
+        wrong.map_or(SpotCheck::Sampled, SpotCheck::Wrong)
+    }
+
+    /// The top left corner, as nearly of the same proportions as it can be.
+    fn smaller(&self, _: &Request, size: usize) -> Option<Self> {
+        let height =
+            ((self.height() as f64 * (size as f64 / self.items() as f64).sqrt()) as usize).clamp(1, size);
+        let width = (size / height).clamp(1, self.width());
+        let height = (size / width).min(self.height());
+        let layers = self.layers.each_ref().map(|layer| {
+            let mut corner = BitGrid::new(width, height);
+            (0..height).for_each(|y| (0..width).for_each(|x| corner.set(x, y, layer.get(x, y))));
+            corner
+        });
+        Some(Self { layers, radius: self.radius })
+    }
+
+    fn dump(&self, frontier: &BitGrid, out: &mut Dump) -> Result<(), Error> {
+        let mut grids = LAYERS.into_iter().zip(&self.layers).chain([("frontier", frontier)]);
+        grids.try_for_each(|(name, bits)| columns::write_grid(out, name, &Grid::from(bits)))
+    }
+}
+
+/// How a variant keeps a layer.
+trait Form: Send + 'static {
+    fn from_bits(bits: &BitGrid) -> Self;
+    fn into_bits(self) -> BitGrid;
+}
+
+impl Form for BitGrid {
+    fn from_bits(bits: &BitGrid) -> Self {
+        bits.clone()
+    }
+
+    fn into_bits(self) -> BitGrid {
+        self
+    }
+}
+
+impl Form for Grid<bool> {
+    fn from_bits(bits: &BitGrid) -> Self {
+        bits.into()
+    }
+
+    fn into_bits(self) -> BitGrid {
+        BitGrid::from(&self)
+    }
+}
+
+/// A kernel over grids `G`, with working memory `S`.
+struct Scan<G, S>(fn(Layers<'_, G>, usize, &mut G, &mut S));
+
+impl<G: Form, S: Default + Send + 'static> Method<Map> for Scan<G, S> {
+    type State = ([G; 3], G, S);
+
+    /// The frontier starts as the water, where it never is, so that a chunk left unwritten is seen.
+    fn start(&self, map: &Map) -> Self::State {
+        (map.layers.each_ref().map(G::from_bits), G::from_bits(&map.layers[2]), S::default())
+    }
+
+    fn pass(&self, map: &Map, ([polluted, charted, water], frontier, scratch): &mut Self::State, _: &Probe) {
+        self.0(Layers::new(polluted, charted, water), map.radius, frontier, scratch);
+    }
+
+    fn answer(&self, _: &Map, (_, frontier, _): Self::State) -> BitGrid {
+        frontier.into_bits()
+    }
+}
