@@ -6,13 +6,17 @@
 use std::mem;
 
 use rayon::prelude::*;
-use swarmbench_engine::vectorised;
+use swarmbench_engine::{prefetch, vectorised};
 
 use super::{JOB_CHUNKS, Rule};
 use crate::jobs;
 
 /// A band keeps three rows of gifts, which at this height is under a fifth of its size.
 const LEAST_BAND_ROWS: usize = 16;
+
+/// A row is updated in blocks, each of which first asks for the memory a page ahead of it.
+const BLOCK: usize = 128;
+const CHUNKS_AHEAD: usize = 1024;
 
 /// Working memory for [`tuned`](super::tuned): three rows for each job. Keep it between passes.
 #[derive(Debug, Default)]
@@ -64,14 +68,17 @@ fn spread_band(band: &mut [u32], width: usize, rule: Rule, gifts: &mut [u32]) {
     while let Some(row) = rows.next() {
         (level[0], level[width + 1]) = (level[1], level[width]);
         let below = rows.peek().map_or(&*beyond, |below| below);
-        spread_row(row, below, &mut above[1..], level, rule);
+        for (start, block) in (0..).step_by(BLOCK).zip(row.chunks_mut(BLOCK)) {
+            (0..BLOCK).step_by(16).for_each(|chunk| prefetch(below, start + CHUNKS_AHEAD + chunk));
+            spread_block(block, &below[start..], &mut above[1 + start..], &level[start..], rule);
+        }
         mem::swap(&mut above, &mut level);
     }
 }
 
-/// Updates `row`, and replaces the gifts from `above` with those from `below`.
+/// Updates part of a row, and replaces the gifts from `above` with those from `below`.
 #[inline(always)]
-fn spread_row(row: &mut [u32], below: &[u32], above: &mut [u32], level: &[u32], rule: Rule) {
+fn spread_block(row: &mut [u32], below: &[u32], above: &mut [u32], level: &[u32], rule: Rule) {
     let width = row.len();
     let (below, above) = (&below[..width], &mut above[..width]);
     let (left, own, right) = (&level[..width], &level[1..][..width], &level[2..][..width]);
