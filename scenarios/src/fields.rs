@@ -6,6 +6,10 @@ use swarmbench_kernels::decay::TILE;
 /// Twice the default threshold of `spread`, so that half of the chunks give.
 const MOST_POLLUTION: u64 = 30_000;
 
+/// Pollution is drawn at every so many chunks, and blended between. Drawn for each chunk, it would
+/// cross the threshold at random, and a plain loop would pay for branches that no game mispredicts.
+const CLOUD_PITCH: usize = 32;
+
 /// The radii of the discs that make up a layer, in chunks.
 const LEAST_RADIUS: f64 = 4.0;
 const MOST_RADIUS: f64 = 32.0;
@@ -43,11 +47,22 @@ pub fn pheromone(width: usize, height: usize, active: f64, seed: u64) -> Grid<u1
     field
 }
 
-/// A map whose chunks each hold from 0 to 29,999 thousandths of pollution.
+/// Smooth clouds of 0 to 29,999 thousandths of pollution a chunk.
 pub fn pollution(width: usize, height: usize, seed: u64) -> Grid<u32> {
-    let mut random = Random::new(seed, 0, CELLS);
+    let blend = |from: u64, to: u64, place: usize| {
+        let (share, whole) = ((place % CLOUD_PITCH) as u64, CLOUD_PITCH as u64);
+        (from * (whole - share) + to * share) / whole
+    };
     let mut map = Grid::filled(width, height, 0);
-    map.cells_mut().fill_with(|| random.below(MOST_POLLUTION) as u32);
+    for y in 0..height {
+        let drawn =
+            |column: usize, row: usize| Random::new(seed, column as u64, row as u64).below(MOST_POLLUTION);
+        let edge = |column| blend(drawn(column, y / CLOUD_PITCH), drawn(column, y / CLOUD_PITCH + 1), y);
+        for (column, chunks) in map.row_mut(y).chunks_mut(CLOUD_PITCH).enumerate() {
+            let (left, right) = (edge(column), edge(column + 1));
+            chunks.iter_mut().enumerate().for_each(|(x, chunk)| *chunk = blend(left, right, x) as u32);
+        }
+    }
     map
 }
 

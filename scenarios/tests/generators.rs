@@ -35,6 +35,13 @@ fn active_is_the_share_of_tiles_that_hold_chemical() {
 }
 
 #[test]
+fn half_of_a_cloud_is_over_the_threshold_and_neighbours_are_alike() {
+    let map = fields::pollution(1001, 999, 1);
+    assert!((share(map.cells().iter().map(|&held| held >= 15_000)) - 0.5).abs() < 0.05);
+    assert!(map.row(500).windows(2).all(|pair| pair[0].abs_diff(pair[1]) < 1_000));
+}
+
+#[test]
 fn layers_cover_their_shares() {
     for (layer, expected) in fields::layers(3000, 2000, 1).iter().zip([0.18, 0.63, 0.09]) {
         let covered = share(layer.cells().iter().copied());
