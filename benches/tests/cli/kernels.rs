@@ -1,0 +1,174 @@
+//! The kernels over plain arrays: generated input, a user's `.npy` files, and bandwidth figures.
+
+use std::fs;
+
+use crate::{Desk, npy};
+
+const KERNELS: &str = "decay spread lookahead scan nearest";
+
+fn floats(shape: &str, values: &[f64]) -> Vec<u8> {
+    npy("<f8", false, shape, values.iter().flat_map(|value| value.to_le_bytes()))
+}
+
+fn integers(fortran_order: bool, shape: &str, values: &[i64]) -> Vec<u8> {
+    npy("<i8", fortran_order, shape, values.iter().flat_map(|value| value.to_le_bytes()))
+}
+
+impl Desk {
+    fn array<T: npyz::Deserialize>(&self, name: &str) -> (Vec<u64>, Vec<T>) {
+        let bytes = fs::read(self.path(name)).unwrap();
+        let file = npyz::NpyFile::new(&bytes[..]).unwrap();
+        (file.shape().to_vec(), file.into_vec().unwrap())
+    }
+
+    fn verifies_in_full(&self, selection: &str) {
+        for case in self.cases(&format!("verify {selection} --threads 1,3")) {
+            assert!(case["status"] == "ok" && case["verified"] == "full", "{selection}: {case}");
+        }
+    }
+}
+
+#[test]
+fn every_variant_agrees_at_awkward_sizes() {
+    let desk = Desk::new();
+    desk.verifies_in_full(&format!("{KERNELS} --size 0,1,2,65,1009,4225"));
+    desk.verifies_in_full("lookahead --size 2500 --set layout=clustered,lanes --set radius=0,1.5,1e6");
+    desk.verifies_in_full("nearest --size 9000 --set layout=crowded --set clear=0,16,1e6");
+    desk.verifies_in_full("decay scan --size 20k --set active=0,0.3 --set radius=0,20");
+}
+
+#[test]
+fn a_dump_read_back_is_the_same_input_with_the_same_answer() {
+    let desk = Desk::new();
+    for kernel in KERNELS.split(' ') {
+        desk.stdout(&format!("dump {kernel} --size 3000 --seed 5 --out {kernel}"), 0);
+        let [made, read] = ["--size 3000 --seed 5".to_owned(), format!("--input {kernel}")].map(|source| {
+            desk.cases(&format!("verify {kernel} --variant tuned --threads 1 {source}")).remove(0)
+        });
+        assert_eq!((&read["checksum"], &read["items"]), (&made["checksum"], &3000.into()));
+        assert_eq!(read["input"]["digest"], made["input"]["digest"]);
+    }
+}
+
+#[test]
+fn arrays_as_numpy_saves_them_by_default_give_the_defined_answers() {
+    let desk = Desk::new();
+    desk.write("in/field.npy", integers(true, "2, 3", &[10_000, 0, 1, 101, 2, 65_535]));
+    desk.write("in/pollution.npy", integers(false, "3, 1", &[0, 50_000, 0]));
+    desk.write("in/position.npy", floats("2, 2", &[0.0, 0.0, 2.0, 0.1]));
+    desk.write("in/heading.npy", integers(true, "2, 2", &[1, 1, 0, 0]));
+    desk.write("in/polluted.npy", npy("|u1", false, "1, 4", [1, 0, 0, 0]));
+    desk.write("in/charted.npy", npy("|b1", false, "1, 4", [1, 1, 1, 0]));
+    desk.write("in/water.npy", floats("1, 4", &[0.0, 0.0, 1.0, 0.0]));
+    desk.write("in/targets.npy", floats("3, 2", &[0.0, 0.0, 16.0, 0.0, -90.0, 0.0]));
+    desk.write("in/seekers.npy", floats("3, 2", &[1.0; 6]));
+    for kernel in KERNELS.split(' ') {
+        desk.stdout(&format!("dump {kernel} --input in --out {kernel}"), 0);
+    }
+    assert_eq!(desk.array::<u16>("decay/result.npy"), (vec![2, 3], vec![9_900, 0, 1, 0, 99, 64_880]));
+    assert_eq!(desk.array::<u32>("spread/result.npy"), (vec![3, 1], vec![980, 47_980, 980]));
+    assert_eq!(desk.array::<i32>("lookahead/blocker.npy"), (vec![2], vec![1, -1]));
+    assert_eq!(desk.array::<bool>("scan/frontier.npy"), (vec![1, 4], vec![false, true, false, false]));
+    assert_eq!(desk.array::<i32>("nearest/taken.npy"), (vec![3], vec![0, 2, -1]));
+}
+
+#[test]
+fn the_peers_too_are_exact_on_degenerate_points() {
+    let spreads: [fn(f64) -> [f64; 2]; 4] = [
+        |_| [-3.0, 7.0],
+        |index| [index * 1.5, 0.0],
+        |index| [index % 2.0 * 1e9 + index % 7.0, -(index % 11.0)],
+        |index| [index % 20.0 * 0.5, (index / 20.0).floor() * -0.5],
+    ];
+    let desk = Desk::new();
+    for spread in spreads {
+        let points: Vec<f64> = (0..400).flat_map(|index| spread(index.into())).collect();
+        for name in ["position", "seekers"] {
+            desk.write(&format!("in/{name}.npy"), floats("400, 2", &points));
+        }
+        desk.write("in/targets.npy", floats("300, 2", &points[200..]));
+        desk.write("in/heading.npy", floats("400, 2", &[1.0, 0.0].repeat(400)));
+        desk.verifies_in_full("lookahead --input in --set ahead=0,0.75 --set radius=0,1.5,3e9");
+        desk.verifies_in_full("nearest --input in --set clear=0,1.5");
+    }
+}
+
+#[test]
+fn a_bad_array_is_named_with_what_it_holds_and_what_was_expected() {
+    let desk = Desk::new();
+    let refuses = |kernel: &str, file: &str, bytes: Vec<u8>, cause: &str| {
+        desk.write(&format!("in/{file}"), bytes);
+        for command in ["run", "dump --out out"] {
+            desk.refuses(&format!("{command} {kernel} --input in"), &format!("{file}: {cause}"));
+        }
+    };
+    let pair = |last| integers(false, "2, 1", &[0, last]);
+    refuses("decay", "field.npy", pair(65_536), "row 1 holds 65536 as '<i8', but uint16 is expected");
+    refuses("decay", "field.npy", floats("1, 1", &[0.5]), "row 0 holds 0.5 as '<f8', but uint16 is expected");
+    refuses("decay", "field.npy", integers(false, "2,", &[0, 0]), "its shape is [2], but [n, n] is expected");
+    refuses("decay", "field.npy", integers(false, "9, 9", &[0]), "it is cut off");
+    refuses("spread", "pollution.npy", pair(-1), "row 1 holds -1 as '<i8', but uint32 is expected");
+    refuses("spread", "pollution.npy", b"1,2\n3,4\n".to_vec(), "cannot be read as a .npy array");
+    refuses("spread", "pollution.npy", npy("<c8", false, "1, 1", [0; 8]), "it holds '<c8', but uint32 is");
+
+    desk.write("in/position.npy", floats("2, 2", &[0.0; 4]));
+    desk.refuses("run lookahead --input in", "heading.npy: cannot be read");
+    refuses(
+        "lookahead",
+        "heading.npy",
+        floats("1, 2", &[0.0; 2]),
+        "its shape is [1, 2], but [2, 2] is expected, as in",
+    );
+    refuses(
+        "lookahead",
+        "heading.npy",
+        floats("2, 3", &[0.0; 6]),
+        "its shape is [2, 3], but [n, 2] is expected",
+    );
+    refuses("lookahead", "heading.npy", floats("2, 2", &[0.0, 0.0, f64::NAN, 0.0]), "row 1 holds NaN");
+
+    desk.write("in/targets.npy", floats("1, 2", &[0.0; 2]));
+    refuses("nearest", "seekers.npy", floats("1, 2", &[0.0, 1e39]), "row 0 holds 1");
+
+    desk.write("in/polluted.npy", pair(1));
+    desk.write("in/charted.npy", pair(1));
+    refuses("scan", "water.npy", pair(2), "row 1 holds 2 as '<i8', but bool is expected");
+    refuses(
+        "scan",
+        "water.npy",
+        integers(false, "1, 2", &[0, 0]),
+        "its shape is [1, 2], but [2, 1] is expected",
+    );
+}
+
+#[test]
+fn a_memory_bound_case_reports_its_rate_and_its_share_of_the_limit() {
+    let desk = Desk::new();
+    let cases = desk.cases("run decay spread --size 100k --threads 1,2 --time 10ms");
+    assert_eq!(cases.len(), 2 * (3 + 2), "a plain pass is no case");
+    for case in cases {
+        let metric = |name: &str| case["metrics"][name].as_f64();
+        let bytes = if case["workload"] == "decay" { 4e5 } else { 8e5 };
+        assert!(
+            (metric("gb_per_s").unwrap() * case["median_ns"].as_f64().unwrap() / bytes - 1.0).abs() < 1e-6
+        );
+        assert!(metric("bandwidth_share").is_some_and(|share| share > 0.0 && share <= 1.0), "{case}");
+        assert_eq!(metric("copy_share").is_some(), case["workload"] == "spread");
+    }
+    let table = desk.stdout("run decay --size 100k --time 10ms", 0);
+    assert!(table.contains("GB/s") && table.contains("of limit"), "{table}");
+}
+
+#[test]
+fn calibrate_gives_each_level_at_one_thread_and_at_all_cores() {
+    let found = Desk::new().json("calibrate --json");
+    let rates = found["bandwidth"].as_array().unwrap();
+    for threads in [&1.into(), &found["machine"]["cores"]] {
+        for level in ["cache", "memory"] {
+            let rate =
+                rates.iter().find(|rate| rate["threads"] == *threads && rate["level"] == level).unwrap();
+            assert!(rate["in_place_gb_per_s"].as_f64().unwrap() > 0.0);
+        }
+    }
+    assert!(found["noise"]["tail"].as_f64().unwrap() >= 1.0);
+}
