@@ -11,7 +11,10 @@
 //!
 //! # What bounds it
 //!
-//! BOUNDS
+//! Bandwidth, at every size. A vector of cells costs a load, three instructions and a store, so
+//! [`vectors`] runs close to a pass that only flips the same bytes. On a sparse field, [`tuned`] is
+//! bound by address translation instead: each row of a tile lies in a page of its own, and moves at a
+//! third of the streaming rate.
 
 mod reference;
 mod tiles;

@@ -5,6 +5,7 @@
 
 use std::{mem, ops::Range};
 
+use glam::Vec2;
 use rayon::prelude::*;
 use swarmbench_engine::vectorised;
 
@@ -73,6 +74,7 @@ impl Crowds {
         }
         tree.rebuild(candidates);
         candidates.clear();
+        probes.par_sort_unstable_by_key(|probe| z_order(probe.position));
         answers.resize(probes.len(), 0);
         probes.par_chunks(JOB_PROBES).zip(answers.par_chunks_mut(JOB_PROBES)).for_each(
             |(probes, answers)| {
@@ -93,4 +95,22 @@ impl Crowds {
             blocker[probe.id as usize] = answer;
         }
     }
+}
+
+/// An order in which probes that follow each other mostly open the same boxes. It interleaves the
+/// bits of the floats themselves, so it needs no scale.
+fn z_order(position: Vec2) -> u64 {
+    let spread = |value: f32| {
+        let steps = [
+            (16, u64::MAX / 65_537),
+            (8, u64::MAX / 257),
+            (4, u64::MAX / 17),
+            (2, u64::MAX / 5),
+            (1, u64::MAX / 3),
+        ];
+        steps
+            .into_iter()
+            .fold(u64::from(value.to_bits()), |bits, (shift, mask)| (bits | bits << shift) & mask)
+    };
+    spread(position.x) | spread(position.y) << 1
 }

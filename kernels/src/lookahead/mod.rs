@@ -19,7 +19,12 @@
 //!
 //! # What bounds it
 //!
-//! BOUNDS
+//! Instructions, spread over many short loops. On evenly spread vehicles, the distance tests of
+//! [`tuned`] are a fifth of its time. Grouping vehicles and probes by band is a third, sorting each
+//! band a quarter, and the rest moves probes into lanes and answers back. Each step works in L1 or L2
+//! and streams to memory, so the time for a vehicle grows little with their number. Where vehicles
+//! cluster or the radius grows, the distance tests take over, until a group of probes has so many
+//! candidates that a tree is faster.
 
 mod crowds;
 mod grid;

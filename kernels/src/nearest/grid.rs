@@ -13,7 +13,8 @@ use crate::{
     point::{Point, Rank},
 };
 
-/// Windows tried before the hierarchy is built. The third reaches over a hundred targets.
+/// Windows tried before the hierarchy is built. The third holds about 200 targets, and the
+/// fourth confirms what it found.
 const TRIES: usize = 4;
 
 /// Working memory for [`tuned`](super::tuned): about 30 bytes a target. Keep it between passes.

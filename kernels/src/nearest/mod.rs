@@ -18,7 +18,11 @@
 //!
 //! # What bounds it
 //!
-//! BOUNDS
+//! Building the grid is two fifths of [`tuned`]: a counting sort, bound by its scattered writes. Each
+//! seeker depends on the removals before it, but its cells do not, so they are prefetched. What remains
+//! is the latency of a chain: find the nearest, test that the window sufficed, find what it clears.
+//! Seekers in a hole descend the hierarchy, and open every box on the rim that is about as near as the
+//! answer. Those branches cannot be predicted.
 
 mod grid;
 mod index;

@@ -19,7 +19,10 @@
 //!
 //! # What bounds it
 //!
-//! BOUNDS
+//! Instructions. At four bits a chunk, even a large map is a small load on memory. [`tuned`] runs a
+//! few short loops over each row of words, and starting and ending those loops is much of their cost.
+//! The radius adds little: nothing down the columns, and one more step along the rows each time that it
+//! triples.
 
 mod bit_rows;
 mod reference;

@@ -1,7 +1,7 @@
 //! The same in AVX2, which AVX-512 machines run too.
 //!
 //! The compiler unrolls a loop of sixteen and then leaves its strided loads and its masks scalar.
-//! Written out, the searches of `nearest` take under half the time.
+//! Written out, the searches of `nearest` take a third less time.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;

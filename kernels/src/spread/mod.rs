@@ -14,7 +14,10 @@
 //!
 //! # What bounds it
 //!
-//! BOUNDS
+//! Main memory on a large map, which [`tuned`] reads and writes once. It falls short of a plain pass
+//! because it also keeps two rows of gifts, which on a wide map live in L2, and reads one of them at
+//! three offsets that straddle cache lines. In cache, the bound is its 20 or so vector instructions for
+//! each register of chunks, a quarter of them for the division by 50.
 
 mod in_place;
 mod reference;
