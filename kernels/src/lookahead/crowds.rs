@@ -74,7 +74,7 @@ impl Crowds {
         }
         tree.rebuild(candidates);
         candidates.clear();
-        probes.par_sort_unstable_by_key(|probe| z_order(probe.position));
+        probes.par_sort_by_cached_key(|probe| z_order(probe.position));
         answers.resize(probes.len(), 0);
         probes.par_chunks(JOB_PROBES).zip(answers.par_chunks_mut(JOB_PROBES)).for_each(
             |(probes, answers)| {
