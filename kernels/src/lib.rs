@@ -4,4 +4,18 @@
 //! is. Each kernel is a module with a short `reference` and faster variants. Nothing here reads a
 //! file or a clock.
 
+mod bits;
+mod box_tree;
+mod cells;
+pub mod decay;
+mod jobs;
+pub mod lookahead;
+pub mod nearest;
+pub mod neighbours;
 pub mod path;
+mod point;
+pub mod scan;
+mod sixteen;
+mod slot_sort;
+pub mod spread;
+mod workers;

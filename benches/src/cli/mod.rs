@@ -1,5 +1,6 @@
 //! The command line: this file parses and dispatches, and each command has its own.
 
+mod calibrate;
 mod compare;
 mod dump;
 mod list;
@@ -48,6 +49,8 @@ enum Command {
     Merge(report::MergeArgs),
     /// Answer the contestant protocol on standard input, as `compare --exe` asks of both builds
     Contestant,
+    /// Measure this machine's memory bandwidth and timing noise
+    Calibrate(calibrate::Args),
 }
 
 /// How a command that was used rightly ends.
@@ -80,6 +83,7 @@ pub(crate) fn main(bench: &Bench, args: Vec<OsString>) -> ExitCode {
         Some(Command::Compare(args)) => compare::run(bench, &args),
         Some(Command::Merge(args)) => report::merge(&args),
         Some(Command::Contestant) => protocol::serve(bench).map(|()| Outcome::Fine),
+        Some(Command::Calibrate(args)) => calibrate::run(&args, typed),
     };
     ExitCode::from(outcome.map_or_else(
         |error| {

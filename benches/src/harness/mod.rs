@@ -7,6 +7,7 @@ mod field;
 mod forecast;
 mod judge;
 mod pass;
+mod plain_pass;
 mod rounds;
 mod sample;
 mod setup;
@@ -174,8 +175,10 @@ impl Harness {
             }
         }
         if let Some(time) = self.settings.time {
+            fields.iter_mut().for_each(|field| plain_pass::enter(self, plan, field));
             rounds::run(self, &mut fields, time);
         }
+        fields.iter_mut().for_each(plain_pass::settle);
         Ok(fields.into_iter().flat_map(Field::into_cases).collect())
     }
 

@@ -190,7 +190,12 @@ fn draw(
         let (titles, labels) = ([x.title.clone(), y.title.clone()], CHAR_WIDTH * y.longest_label() as u32);
         let left = labels + if titles[1].is_empty() { 18 } else { 32 };
         let mut frame = ChartBuilder::on(&area);
-        frame.margin_top(10).margin_left(4).margin_right(right_margin).x_label_area_size(42).y_label_area_size(left);
+        frame
+            .margin_top(10)
+            .margin_left(4)
+            .margin_right(right_margin)
+            .x_label_area_size(42)
+            .y_label_area_size(left);
         let mut plot = frame.build_cartesian_2d(x, y)?;
         let mut mesh = plot.configure_mesh();
         mesh.bold_line_style(RULE)

@@ -26,9 +26,8 @@ fn the_answer_names_the_winner_at_each_size_and_where_it_changes() {
             .contains("Size 100, 2 threads, generated, radius=1, seed 1: </span><strong>reference</strong>")
     );
     assert!(
-        answer.contains(
-            " to 1,000,000, 2 threads, generated, radius=1, seed 1: </span><strong>tuned</strong>"
-        )
+        answer
+            .contains(" to 1,000,000, 2 threads, generated, radius=1, seed 1: </span><strong>tuned</strong>")
     );
     assert!(page.contains("winner changes") && page.contains("\nL1\n") && page.contains("Thread scaling"));
     assert!(html::report(&sweep(10)).contains("Time by radius"));

@@ -1,0 +1,119 @@
+//! Skip the tiles that hold no chemical.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use swarmbench_engine::{BitGrid, prefetch, vectorised};
+
+use super::{JOB_CELLS, Rule, vectors::Lanes};
+use crate::{bits::ones, jobs};
+
+/// The side of a tile, in cells. Tiles at the right and bottom edges may be smaller.
+pub const TILE: usize = 64;
+
+/// A tile's rows lie a page or more apart, where the hardware does not prefetch.
+const ROWS_AHEAD: usize = 16;
+
+/// The mask that [`tuned`](super::tuned) needs: a bit for each tile, set if any of its cells is not 0.
+///
+/// # Panics
+///
+/// If `field` is not whole rows of `width`.
+pub fn occupied_tiles(field: &[u16], width: usize) -> BitGrid {
+    let mut mask = BitGrid::new(width.div_ceil(TILE), jobs::height(field.len(), width).div_ceil(TILE));
+    for (y, band) in field.chunks((width * TILE).max(1)).enumerate() {
+        for x in 0..mask.width() {
+            mask.set(x, y, holds_chemical(band, width, x));
+        }
+    }
+    mask
+}
+
+/// Decays the tiles that `occupied` marks, and unmarks those that end up empty.
+///
+/// A game sets a tile's bit when it deposits there. An unmarked tile must be all 0.
+///
+/// # Panics
+///
+/// If `field` is not whole rows of `width`, or `occupied` is not one bit for each of its tiles.
+pub fn tiles(field: &mut [u16], width: usize, occupied: &mut BitGrid, rule: Rule) {
+    let tiles = (width.div_ceil(TILE), jobs::height(field.len(), width).div_ceil(TILE));
+    assert_eq!((occupied.width(), occupied.height()), tiles, "the mask does not match the field");
+    if field.is_empty() {
+        return;
+    }
+    let (band_cells, band_words) = (width * TILE, occupied.words_per_row());
+    let work = (occupied.count_ones() * TILE * TILE).min(field.len());
+    let bands = tiles.1.div_ceil(jobs::count(work, JOB_CELLS));
+    // A job owns whole bands of tiles, with their rows of the mask.
+    let masks = occupied.words_mut().par_chunks_mut(bands * band_words);
+    field.par_chunks_mut(bands * band_cells).zip(masks).for_each(|(cells, masks)| {
+        vectorised(
+            #[inline(always)]
+            || decay_bands(cells, width, masks, &Lanes::new(rule)),
+        );
+    });
+}
+
+#[inline(always)]
+fn decay_bands(cells: &mut [u16], width: usize, masks: &mut [u64], lanes: &Lanes) {
+    let (band_cells, columns) = (width * TILE, width.div_ceil(TILE));
+    // A tile waits until the next is known, so that the prefetching runs on from one to the other.
+    let mut waiting = None;
+    for (top, mask) in (0..).step_by(band_cells).zip(masks.chunks(columns.div_ceil(64))) {
+        let marked: usize = mask.iter().map(|word| word.count_ones() as usize).sum();
+        // Zero stays zero, and from about half full one straight run beats hopping over the gaps.
+        if marked * 2 > columns {
+            let end = cells.len().min(top + band_cells);
+            lanes.decay(&mut cells[top..end]);
+            continue;
+        }
+        for (index, &word) in mask.iter().enumerate() {
+            for corner in ones(word).map(|bit| top + (index * 64 + bit) * TILE) {
+                if let Some(before) = waiting.replace(corner) {
+                    decay_tile(cells, width, before, corner, lanes);
+                }
+            }
+        }
+    }
+    if let Some(last) = waiting {
+        decay_tile(cells, width, last, last, lanes);
+    }
+    for (band, mask) in cells.chunks(band_cells).zip(masks.chunks_mut(columns.div_ceil(64))) {
+        for (index, word) in mask.iter_mut().enumerate() {
+            for bit in ones(*word) {
+                *word &= !(u64::from(!holds_chemical(band, width, index * 64 + bit)) << bit);
+            }
+        }
+    }
+}
+
+/// Decays the tile whose first cell is `corner`, and starts loading the one at `next`.
+#[inline(always)]
+fn decay_tile(cells: &mut [u16], width: usize, corner: usize, next: usize, lanes: &Lanes) {
+    let length = TILE.min(width - corner % width);
+    for row in 0..TILE {
+        let ahead = if row + ROWS_AHEAD < TILE { corner } else { next } + (row + ROWS_AHEAD) % TILE * width;
+        for cell in [0, TILE / 2, TILE - 1] {
+            prefetch(cells, ahead + cell);
+        }
+        let Some(cells) = cells.get_mut(corner + row * width..) else { return };
+        match cells.first_chunk_mut::<TILE>() {
+            Some(whole) if length == TILE => lanes.decay_block(whole),
+            _ => cells.iter_mut().take(length).for_each(|cell| *cell = lanes.rule().apply(*cell)),
+        }
+    }
+}
+
+/// In a live tile the first cell looked at usually settles it, which keeps the mask's upkeep out of
+/// the decay loop.
+#[inline(always)]
+fn holds_chemical(band: &[u16], width: usize, tile: usize) -> bool {
+    let any = |row: &[u16]| row[columns(tile, width)].iter().fold(0, |any, cell| any | cell) != 0;
+    band[tile * TILE] != 0 || band.chunks(width).any(any)
+}
+
+#[inline(always)]
+fn columns(tile: usize, width: usize) -> Range<usize> {
+    tile * TILE..width.min((tile + 1) * TILE)
+}
