@@ -97,30 +97,29 @@ class Trial:
         return {"exe-same": fails("base", "2%"), "exe-loaded": loaded, "exe-edit": fails(self.edit, "5%"),
                 "exe-plus10": fails("plus10", "5%")}
 
+    def criterion(self, program, *args):
+        times = ["--warm-up-time", str(self.seconds / 5), "--measurement-time", str(self.seconds)]
+        return self.call(program, "--bench", "--noplot", "--nresamples", "10000", *times, *args, self.job,
+                         TRIAL_CRITERION="1", CRITERION_HOME="criterion").stdout
+
+    def regressed(self, program, threshold, *source):
+        return "has regressed" in self.criterion(program, "--baseline", "old", "--noise-threshold", threshold, *source)
+
     def with_criterion(self):
-        def measure(program, *args):
-            times = ["--warm-up-time", str(self.seconds / 5), "--measurement-time", str(self.seconds)]
-            return self.call(program, "--bench", "--noplot", "--nresamples", "10000", *times, *args, self.job,
-                             TRIAL_CRITERION="1", CRITERION_HOME="criterion").stdout
-
-        def against(program, threshold, *source):
-            return measure(program, "--baseline", "old", "--noise-threshold", threshold, *source)
-
-        def slower(*args):
-            return "has regressed" in against(*args)
-
-        measure("base", "--save-baseline", "old")
-        same = against("base", "0.01")
+        self.criterion("base", "--save-baseline", "old")
+        same = self.criterion("base", "--baseline", "old")
         saved = ["--load-baseline", "new"]
         found = {"c-same-winner": "has regressed" in same or "has improved" in same,
-                 "c-same-2": slower("base", "0.02", *saved), "c-same-5": slower("base", "0.05", *saved)}
+                 "c-same-2": self.regressed("base", "0.02", *saved), "c-same-5": self.regressed("base", "0.05", *saved)}
         for key, program, threshold in [("c-plus5", "plus5", "0.01"), ("c-edit", self.edit, "0.05"),
                                         ("c-plus10", "plus10", "0.05"), ("c-plus30", "plus30", "0.05")]:
-            found[key] = slower(program, threshold)
-        with load():
-            measure("base", "--save-baseline", "old")
-            found["c-loaded"] = slower("base", "0.02")
+            found[key] = self.regressed(program, threshold)
         return found
+
+    def with_criterion_loaded(self):
+        with load():
+            self.criterion("base", "--save-baseline", "old")
+            return {"c-loaded": self.regressed("base", "0.02")}
 
 
 def table(outcomes):
@@ -133,7 +132,7 @@ def table(outcomes):
 
 
 def main():
-    kinds = ["in_one_run", "between_files", "between_builds", "with_criterion"]
+    kinds = ["in_one_run", "between_files", "between_builds", "with_criterion", "with_criterion_loaded"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=100)
     parser.add_argument("--time", type=float, default=1, help="seconds for each case and side")
