@@ -13,12 +13,18 @@
 //! assert_eq!(parallel, backwards);
 //! ```
 
+mod bit_grid;
 mod checksum;
+mod grid;
 mod per_thread;
 mod random;
 mod simd;
+mod vectorise;
 
+pub use bit_grid::BitGrid;
 pub use checksum::Checksum;
+pub use grid::Grid;
 pub use per_thread::PerThread;
 pub use random::Random;
 pub use simd::Simd;
+pub use vectorise::{prefetch, vectorised};
