@@ -4,4 +4,14 @@
 //! is. Each kernel is a module with a short `reference` and faster variants. Nothing here reads a
 //! file or a clock.
 
+mod bits;
+mod box_tree;
+pub mod decay;
+mod jobs;
+pub mod lookahead;
+pub mod nearest;
+pub mod neighbours;
 pub mod path;
+mod point;
+pub mod scan;
+pub mod spread;

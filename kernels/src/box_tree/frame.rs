@@ -1,0 +1,92 @@
+//! A grid of nearly square cells, laid over a box.
+
+use glam::{DVec2, Vec2};
+
+use super::node::{Bounds, LANES};
+use crate::point::{confine, round_wrapping};
+
+/// At 8, the 2×2 cells around a seeker settle all but a few searches in a thousand, and the
+/// counters of a million points fit in L2.
+const POINTS_PER_CELL: usize = 8;
+
+/// The cells at the edges reach out for ever. A greater coordinate never has a lesser cell.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Frame {
+    origin: DVec2,
+    cells_per_tile: DVec2,
+    last: DVec2,
+    pub(super) columns: usize,
+    pub(super) rows: usize,
+}
+
+/// A rectangle of cells, both corners included.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Window {
+    pub(super) left: usize,
+    pub(super) top: usize,
+    pub(super) right: usize,
+    pub(super) bottom: usize,
+}
+
+impl Window {
+    #[inline(always)]
+    pub(super) fn contains(self, other: Self) -> bool {
+        (self.left <= other.left)
+            & (self.top <= other.top)
+            & (other.right <= self.right)
+            & (other.bottom <= self.bottom)
+    }
+}
+
+impl Frame {
+    /// A frame for `points` points that puts the two ends of their box in different cells, or a
+    /// single cell if the box has no size to divide.
+    pub(super) fn over(bounds: Bounds, points: usize) -> Self {
+        let origin = DVec2::new(bounds.low.x.into(), bounds.low.y.into());
+        let size = DVec2::new(bounds.high.x.into(), bounds.high.y.into()) - origin;
+        if !size.is_finite() || size == DVec2::ZERO {
+            return Self { columns: 1, rows: 1, ..Self::default() };
+        }
+        let cells = (points / POINTS_PER_CELL).max(LANES);
+        let columns = ((cells as f64 * size.x / size.y).sqrt() as usize).clamp(1, cells);
+        let rows = cells / columns;
+        let counts = DVec2::new(columns as f64, rows as f64);
+        let cells_per_tile = DVec2::select(size.cmpgt(DVec2::ZERO), counts / size, DVec2::ZERO);
+        Self { origin, cells_per_tile, last: counts - 1.0, columns, rows }
+    }
+
+    pub(super) fn cells(&self) -> usize {
+        self.columns * self.rows
+    }
+
+    /// The number of the cell that holds `position`, counted row after row.
+    #[inline(always)]
+    pub(super) fn cell(&self, position: Vec2) -> u32 {
+        let (x, y) = self.locate(position, 0.0);
+        y * self.columns as u32 + x
+    }
+
+    /// The 2×2 cells nearest to `centre`, or fewer at an edge.
+    #[inline(always)]
+    pub(super) fn around(&self, centre: Vec2) -> Window {
+        Self::window(self.locate(centre, -0.5), self.locate(centre, 0.5))
+    }
+
+    /// The cells that hold every point within `reach` of `centre` along both axes.
+    #[inline(always)]
+    pub(super) fn within(&self, centre: Vec2, reach: f32) -> Window {
+        Self::window(self.locate(centre - reach, 0.0), self.locate(centre + reach, 0.0))
+    }
+
+    #[inline(always)]
+    fn window((left, top): (u32, u32), (right, bottom): (u32, u32)) -> Window {
+        Window { left: left as usize, top: top as usize, right: right as usize, bottom: bottom as usize }
+    }
+
+    #[inline(always)]
+    fn locate(&self, position: Vec2, shift: f64) -> (u32, u32) {
+        let cells = (DVec2::new(position.x.into(), position.y.into()) - self.origin) * self.cells_per_tile;
+        let round = |cells: f64, last: f64| round_wrapping(confine(cells + (shift - 0.5), 0.0, last));
+        (round(cells.x, self.last.x), round(cells.y, self.last.y))
+    }
+}

@@ -1,0 +1,60 @@
+//! Is something in my way?
+//!
+//! A vehicle's probe is `position + ahead × heading`. Its blocker is the other vehicle nearest to the
+//! probe with `dx² + dy² ≤ radius²`, in `f32`. Ties go to the lowest index, and −1 means none.
+//! Positions and headings must be finite.
+//!
+//! ```
+//! use glam::{Vec2, vec2};
+//! use swarmbench_kernels::lookahead::{self, Rule, Scratch};
+//!
+//! let (position, heading) = ([vec2(0.0, 0.0), vec2(2.0, 0.0)], [Vec2::X; 2]);
+//! let mut blocker = [0; 2];
+//! lookahead::tuned(&position, &heading, Rule::new(1.1, 1.5), &mut blocker, &mut Scratch::default());
+//! assert_eq!(blocker, [1, -1]);
+//! ```
+//!
+//! Where only some vehicles ask, or their radii differ, use the
+//! [`NeighbourGrid`](crate::neighbours::NeighbourGrid) that this kernel is built on.
+//!
+//! # What bounds it
+//!
+//! BOUNDS
+
+mod crowds;
+mod grid;
+mod reference;
+
+use glam::Vec2;
+pub use grid::{Scratch, grid, grid as tuned};
+pub use reference::{blocker_of, reference};
+
+use crate::point::assert_ids_fit;
+
+/// Where a vehicle looks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rule {
+    /// How many headings in front of the vehicle its probe lies.
+    pub ahead: f32,
+    /// How near to the probe a blocker is, at most.
+    pub radius: f32,
+}
+
+impl Rule {
+    /// Vehicles look within `radius` of a probe `ahead` of them.
+    pub const fn new(ahead: f32, radius: f32) -> Self {
+        Self { ahead, radius }
+    }
+
+    /// The probe of one vehicle.
+    #[inline(always)]
+    pub fn probe(self, position: Vec2, heading: Vec2) -> Vec2 {
+        position + self.ahead * heading
+    }
+}
+
+fn assert_one_row_a_vehicle(position: &[Vec2], heading: &[Vec2], blocker: &[i32]) {
+    assert_eq!([heading.len(), blocker.len()], [position.len(); 2], "the columns differ in length");
+    assert_ids_fit(position.len());
+}

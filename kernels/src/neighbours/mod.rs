@@ -1,0 +1,143 @@
+//! Who is near? A grid over moving points, cheap enough to rebuild every tick.
+//!
+//! ```
+//! use glam::vec2;
+//! use swarmbench_kernels::neighbours::NeighbourGrid;
+//!
+//! let mut grid = NeighbourGrid::default();
+//! grid.rebuild(&[vec2(0.0, 0.0), vec2(1.0, 0.0), vec2(-3.0, 0.0), vec2(1e9, 0.0)], 1.5);
+//! assert_eq!(grid.nearest(vec2(0.0, 0.0), 1.5, |other, _| other != 0), Some(1));
+//!
+//! let mut seen = 0;
+//! grid.for_each_within(vec2(0.0, 0.0), 3.0, |_, _| seen += 1);
+//! assert_eq!(seen, 3);
+//! ```
+//!
+//! For agents of mixed sizes, ask with the largest radius and test each one's own in the closure.
+//! Static obstacles go in a second grid that is built once.
+
+mod bands;
+mod helix;
+
+use std::ops::Range;
+
+pub(crate) use bands::{Bands, Entry};
+use glam::Vec2;
+pub(crate) use helix::Helix;
+use rayon::prelude::*;
+use swarmbench_engine::vectorised;
+
+use crate::point::{Point, Rank, assert_ids_fit};
+
+/// Points sorted by cell, in at most 32 bytes each however far apart they lie.
+///
+/// A point is within a radius when `dx² + dy² ≤ radius²` in `f32`. A query takes time in proportion
+/// to the points in the cells that it touches. Where it could touch thousands and only the nearest
+/// matters, use a [`TargetIndex`](crate::nearest::TargetIndex).
+#[derive(Debug)]
+pub struct NeighbourGrid {
+    pub(crate) helix: Helix,
+    pub(crate) points: Vec<Point>,
+    /// Where each slot starts in `points`, and after them where the last one ends.
+    starts: Vec<u32>,
+    /// Working memory of the sort, free for other use between rebuilds.
+    pub(crate) bands: Bands,
+}
+
+/// A grid with no points.
+impl Default for NeighbourGrid {
+    fn default() -> Self {
+        let helix = Helix::new(0, 0.0);
+        Self { helix, points: Vec::new(), starts: vec![0; helix.slots() + 1], bands: Bands::default() }
+    }
+}
+
+impl NeighbourGrid {
+    /// Replaces the points with `positions`, in parallel, reusing the grid's memory. A point's id is
+    /// its index. Queries may have any radius, and are fastest at `usual_radius` or a little below.
+    ///
+    /// # Panics
+    ///
+    /// If there are 2³¹ positions or more.
+    pub fn rebuild(&mut self, positions: &[Vec2], usual_radius: f32) {
+        assert_ids_fit(positions.len());
+        let helix = Helix::new(positions.len(), usual_radius);
+        self.helix = helix;
+        let range = |range: Range<usize>| positions[range].iter().copied();
+        self.bands.fill(positions.len(), range, helix.slots(), move |position| helix.slot(position));
+        self.points.reserve_exact(positions.len().saturating_sub(self.points.len()));
+        self.points.resize(positions.len(), Point::default());
+        self.starts.resize(helix.slots() + 1, 0);
+
+        let (bands, mut rest) = (&self.bands, &mut self.points[..]);
+        let regions: Vec<_> = (0..bands.count())
+            .map(|band| {
+                let first = (positions.len() - rest.len()) as u32;
+                (band, first, rest.split_off_mut(..bands.len(band)).expect("the bands add up to the points"))
+            })
+            .collect();
+        let ends = self.starts[1..].par_chunks_mut(bands.band_slots());
+        regions.into_par_iter().zip(ends).with_max_len(1).for_each(|((band, first, points), ends)| {
+            vectorised(
+                #[inline(always)]
+                || {
+                    bands.sort(band, ends, points, |entry| entry.point);
+                    ends.iter_mut().for_each(|end| *end += first);
+                },
+            );
+        });
+    }
+
+    /// Calls `visit` with the id and squared distance of each point within `radius` of `centre`.
+    /// The order means nothing, but is the same at any thread count.
+    #[inline]
+    pub fn for_each_within(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(u32, f32)) {
+        let limit = Rank::limit(radius);
+        let (low, high) = (centre - limit.reach(), centre + limit.reach());
+        let (slots, pitch) = (self.helix.slots(), self.helix.pitch());
+        // Rows that would overlap in the table are read as one, so that no point is seen twice.
+        let (columns, rows) = match self.helix.extent(low, high) {
+            Some((columns, rows)) if columns <= pitch && rows * pitch <= slots => (columns, rows),
+            Some((columns, rows)) => (slots.min(columns + (rows - 1) * pitch), 1),
+            None => (slots, 1),
+        };
+        let first = self.helix.slot(low) as usize;
+        for run in (0..rows).flat_map(|row| self.runs(first + row * pitch, columns)) {
+            for point in &self.points[run] {
+                let rank = point.rank(centre);
+                if rank < limit {
+                    visit(point.id, rank.distance_squared());
+                }
+            }
+        }
+    }
+
+    /// The nearest point within `radius` of `centre` that `accept` passes, given its id and squared
+    /// distance. Ties go to the lowest id.
+    #[inline]
+    pub fn nearest(
+        &self,
+        centre: Vec2,
+        radius: f32,
+        mut accept: impl FnMut(u32, f32) -> bool,
+    ) -> Option<u32> {
+        let mut best = Rank::LAST;
+        self.for_each_within(centre, radius, |id, distance_squared| {
+            let rank = Rank::new(distance_squared, id);
+            if rank < best && accept(id, distance_squared) {
+                best = rank;
+            }
+        });
+        best.id()
+    }
+
+    /// The points of `count` slots from `first` on: up to the table's end, and then from its start.
+    #[inline(always)]
+    pub(crate) fn runs(&self, first: usize, count: usize) -> [Range<usize>; 2] {
+        let slots = self.helix.slots();
+        let first = first & (slots - 1);
+        let end = first + count.min(slots);
+        let start = |slot: usize| self.starts[slot] as usize;
+        [start(first)..start(end.min(slots)), 0..start(end.saturating_sub(slots))]
+    }
+}

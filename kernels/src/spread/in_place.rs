@@ -1,0 +1,84 @@
+//! Overwrite the map, remembering only what two rows give.
+//!
+//! Each gift is divided out once, not five times. An edge needs no case of its own: a missing
+//! neighbour is treated as one that gives back exactly what it gets.
+
+use std::mem;
+
+use rayon::prelude::*;
+use swarmbench_engine::vectorised;
+
+use super::{JOB_CHUNKS, Rule};
+use crate::jobs;
+
+/// A band keeps three rows of gifts, which at this height is under a fifth of its size.
+const LEAST_BAND_ROWS: usize = 16;
+
+/// Working memory for [`in_place`]: three rows for each job. Keep it between passes.
+#[derive(Debug, Default)]
+pub struct Scratch {
+    gifts: Vec<u32>,
+}
+
+/// Spreads `pollution`, a map `width` chunks wide, without a second map.
+///
+/// # Panics
+///
+/// If `pollution` is not whole rows of `width`.
+pub fn in_place(pollution: &mut [u32], width: usize, rule: Rule, scratch: &mut Scratch) {
+    let height = jobs::height(pollution.len(), width);
+    if height == 0 {
+        return;
+    }
+    // A single column lies in memory as a single row does, and the rule is the same both ways.
+    let (width, height) = if width == 1 { (height, 1) } else { (width, height) };
+    let band_rows = jobs::length(height, width, JOB_CHUNKS).max(LEAST_BAND_ROWS);
+    let padded = width + 2;
+    scratch.gifts.resize(height.div_ceil(band_rows) * 3 * padded, 0);
+
+    // The rows just outside each band are copied before any band is overwritten, so the order in
+    // which bands run cannot matter.
+    for (band, gifts) in scratch.gifts.chunks_mut(3 * padded).enumerate() {
+        let row = |y: usize| &pollution[y.min(height - 1) * width..][..width];
+        gifts[1..][..width].copy_from_slice(row((band * band_rows).saturating_sub(1)));
+        gifts[2 * padded..][..width].copy_from_slice(row((band + 1) * band_rows));
+    }
+    let bands = pollution.par_chunks_mut(band_rows * width);
+    bands.zip(scratch.gifts.par_chunks_mut(3 * padded)).for_each(|(band, gifts)| {
+        vectorised(
+            #[inline(always)]
+            || spread_band(band, width, rule, gifts),
+        );
+    });
+}
+
+/// `gifts` is three padded rows. The first holds the row above the band, the last the row below.
+#[inline(always)]
+fn spread_band(band: &mut [u32], width: usize, rule: Rule, gifts: &mut [u32]) {
+    let (mut above, rest) = gifts.split_at_mut(width + 2);
+    let (mut level, beyond) = rest.split_at_mut(width + 2);
+    for ((above, level), &held) in above[1..].iter_mut().zip(&mut level[1..]).zip(&band[..width]) {
+        (*above, *level) = (rule.gift(*above), rule.gift(held));
+    }
+    let mut rows = band.chunks_exact_mut(width).peekable();
+    while let Some(row) = rows.next() {
+        (level[0], level[width + 1]) = (level[1], level[width]);
+        let below = rows.peek().map_or(&*beyond, |below| below);
+        spread_row(row, below, &mut above[1..], level, rule);
+        mem::swap(&mut above, &mut level);
+    }
+}
+
+/// Updates `row`, and replaces the gifts from `above` with those from `below`.
+#[inline(always)]
+fn spread_row(row: &mut [u32], below: &[u32], above: &mut [u32], level: &[u32], rule: Rule) {
+    let width = row.len();
+    let (below, above) = (&below[..width], &mut above[..width]);
+    let (left, own, right) = (&level[..width], &level[1..][..width], &level[2..][..width]);
+    for x in 0..width {
+        let from_below = rule.gift(below[x]);
+        // Four gifts are at most 8% of `u32::MAX`, so only the last sum can overflow.
+        let received = mem::replace(&mut above[x], from_below) + from_below + left[x] + right[x];
+        row[x] = (row[x] - 4 * own[x]).saturating_add(received).saturating_sub(rule.absorb);
+    }
+}

@@ -1,0 +1,49 @@
+//! Pollution drifts between chunks.
+//!
+//! A chunk holding `v ≥ threshold` gives `v / 50`, rounded down, to each of its four neighbours that
+//! lies on the map, and loses what it gives. All give at once, from the old values. The net sum is
+//! capped at `u32::MAX`. Then each chunk loses `absorb`, stopping at 0.
+//!
+//! ```
+//! use swarmbench_kernels::spread::{self, Rule, Scratch};
+//!
+//! let mut pollution = [0, 50_000, 0];
+//! spread::tuned(&mut pollution, 3, Rule::new(15_000, 20), &mut Scratch::default());
+//! assert_eq!(pollution, [980, 47_980, 980]);
+//! ```
+//!
+//! # What bounds it
+//!
+//! BOUNDS
+
+mod in_place;
+mod reference;
+
+pub use in_place::{Scratch, in_place, in_place as tuned};
+pub use reference::reference;
+
+/// The fewest chunks worth a job: about 30 µs of work, more than waking a worker costs.
+const JOB_CHUNKS: usize = 1 << 17;
+
+/// When pollution moves, and how much the ground takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rule {
+    /// The least that a chunk must hold to give any.
+    pub threshold: u32,
+    /// What every chunk loses in a pass.
+    pub absorb: u32,
+}
+
+impl Rule {
+    /// Chunks give from `threshold` up, and all lose `absorb`.
+    pub const fn new(threshold: u32, absorb: u32) -> Self {
+        Self { threshold, absorb }
+    }
+
+    /// What a chunk gives to each neighbour.
+    #[inline(always)]
+    fn gift(self, held: u32) -> u32 {
+        if held >= self.threshold { held / 50 } else { 0 }
+    }
+}

@@ -1,0 +1,87 @@
+use glam::{Vec2, vec2};
+use proptest::prelude::*;
+use swarmbench_engine::Random;
+use swarmbench_kernels::nearest::{self, TargetIndex};
+
+use crate::{
+    points::{Spread, count, radius, spread},
+    seeded,
+};
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn variants_agree(
+        targets in (spread(), count()),
+        seekers in (spread(), count()),
+        clear in prop_oneof![Just(0.0), radius()],
+        seed: u64,
+    ) {
+        let (targets, seekers) = (targets.0.points(targets.1, seed), seekers.0.points(seekers.1, !seed));
+        let (mut expected, mut taken) = (vec![7; seekers.len()], vec![7; seekers.len()]);
+        nearest::reference(&targets, &seekers, clear, &mut expected);
+        nearest::grid(&targets, &seekers, clear, &mut taken, &mut TargetIndex::default());
+        assert_eq!(taken, expected);
+    }
+
+    #[test]
+    fn the_index_follows_a_list_through_inserts_and_removals(spread in spread(), count in count(), seed: u64) {
+        let (points, mut random) = (spread.points(count, seed), Random::new(seed, 0, 0));
+        let mut list: Vec<(u32, Vec2)> = (0..).zip(points[..count / 4].iter().copied()).collect();
+        let mut index = TargetIndex::default();
+        index.rebuild(&points[..count / 4]);
+        for (id, &point) in (0..).zip(&points).skip(count / 4) {
+            let other = random.below(count as u64) as u32;
+            let place = points[other as usize];
+            let distance = |target: &(u32, Vec2)| target.1.distance_squared(place);
+            assert_eq!(index.nearest(place), list.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b))));
+            match random.below(100) {
+                0 => {
+                    let mut removed = Vec::new();
+                    index.remove_within(place, 2.5, |id| removed.push(id));
+                    removed.sort_unstable();
+                    let near = list.extract_if(.., |target| distance(target) <= 6.25);
+                    assert_eq!(removed, near.map(|(id, _)| id).collect::<Vec<_>>());
+                }
+                1..40 => {
+                    let held = list.extract_if(.., |target| target.0 == other).count() == 1;
+                    assert_eq!(index.remove(other, place), held);
+                }
+                _ => {}
+            }
+            index.insert(id, point);
+            list.push((id, point));
+            assert_eq!(index.len(), list.len());
+        }
+    }
+}
+
+/// Linear search would be 10¹⁰ tests for each of these inputs, so a quadratic path would stall the
+/// test. With `clear` 0, a turn removes the targets on one spot, so any turn can be checked alone.
+#[test]
+fn large_degenerate_inputs_are_exact_on_sampled_turns() {
+    let mut index = TargetIndex::default();
+    for spread in Spread::ALL {
+        for start in [spread, Spread::OneSpot, Spread::FarClusters] {
+            let (targets, seekers) = (spread.points(60_000, 1), start.points(70_000, 2));
+            let mut taken = vec![7; seekers.len()];
+            nearest::grid(&targets, &seekers, 0.0, &mut taken, &mut index);
+            assert!(index.is_empty());
+            for turn in (0..seekers.len()).step_by(6_999) {
+                let Ok(took) = usize::try_from(taken[turn]) else { continue };
+                let rank = |id: usize| (targets[id].distance_squared(seekers[turn]), id);
+                let mut later = taken[turn + 1..].iter().filter_map(|&id| usize::try_from(id).ok());
+                assert!(later.all(|id| rank(took) < rank(id)), "{spread:?} from {start:?}, turn {turn}");
+            }
+        }
+    }
+}
+
+#[test]
+fn clearing_is_inclusive_and_centred_on_the_target() {
+    let targets = [vec2(10.0, 0.0), vec2(-10.0, 0.0), vec2(26.0, 0.0), vec2(26.5, 0.0)];
+    let mut taken = [7; 4];
+    nearest::reference(&targets, &[Vec2::ZERO; 4], 16.0, &mut taken);
+    assert_eq!(taken, [0, 1, 3, -1]);
+}
