@@ -14,7 +14,10 @@
 //! # Ok::<(), swarmbench_scenarios::ParseError>(())
 //! ```
 
+pub mod fields;
 pub mod maps;
 mod parse_error;
+pub mod targets;
+pub mod traffic;
 
 pub use parse_error::ParseError;
