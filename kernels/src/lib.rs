@@ -6,6 +6,7 @@
 
 mod bits;
 mod box_tree;
+mod counting;
 pub mod decay;
 mod jobs;
 pub mod lookahead;
@@ -15,3 +16,4 @@ pub mod path;
 mod point;
 pub mod scan;
 pub mod spread;
+mod workers;

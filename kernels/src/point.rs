@@ -80,12 +80,3 @@ pub(crate) fn confine<T: PartialOrd>(value: T, low: T, high: T) -> T {
     let value = if value > low { value } else { low };
     if value < high { value } else { high }
 }
-
-/// Turns each count into the sum of `first` and the counts before it.
-#[inline(always)]
-pub(crate) fn counts_to_starts(counts: &mut [u32], first: u32) {
-    let mut next = first;
-    for count in counts {
-        next += std::mem::replace(count, next);
-    }
-}

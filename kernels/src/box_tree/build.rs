@@ -9,7 +9,10 @@ use super::{
     frame::Frame,
     node::{Bounds, Child, LANES, Node, Place, SIDE},
 };
-use crate::point::{Point, counts_to_starts};
+use crate::{
+    counting::{counts_to_starts, take_place},
+    point::Point,
+};
 
 /// How many points ahead a write is prefetched: enough to cover a miss to main memory.
 const WRITES_AHEAD: usize = 24;
@@ -56,9 +59,7 @@ impl BoxTree {
             if let Some(&later) = cells.get(index + WRITES_AHEAD) {
                 prefetch(sorted, ends[later as usize] as usize);
             }
-            let place = ends[cell as usize];
-            ends[cell as usize] += 1;
-            sorted[place as usize] = point;
+            sorted[take_place(&mut ends[cell as usize])] = point;
         }
     }
 

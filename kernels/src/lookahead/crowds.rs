@@ -3,35 +3,45 @@
 //! A pile on one spot or a radius as large as the map would make the grid quadratic. Such probes are
 //! answered from a tree over their candidates alone, so one pile does not tax the rest of the map.
 
-use std::{
-    ops::Range,
-    sync::atomic::{AtomicI32, Ordering::Relaxed},
-};
+use std::{mem, ops::Range};
 
 use rayon::prelude::*;
 
+use super::lanes::LANES;
 use crate::{
     box_tree::BoxTree,
-    neighbours::Entry,
     point::{Point, Rank},
 };
 
 /// The probes in a job: about 100 µs of work.
 const JOB_PROBES: usize = 1 << 10;
 
-/// Probes that wait for the tree, and the runs of sorted vehicles that hold their candidates.
+/// Probes that wait for the tree, with their candidates.
 #[derive(Debug, Default)]
 pub(super) struct PutOff {
     probes: Vec<Point>,
+    /// Where the candidates of the current band's probes lie among its vehicles.
     runs: Vec<Range<usize>>,
+    /// A vehicle may be here twice, once for each band that sees it. That changes no answer.
+    candidates: Vec<Point>,
 }
 
 impl PutOff {
     #[cold]
-    pub(super) fn add(&mut self, group: &[Entry], runs: [Range<usize>; 4]) {
-        self.probes.extend(group.iter().map(|probe| probe.point));
+    pub(super) fn add(&mut self, group: [Point; LANES], runs: [Range<usize>; 2]) {
+        self.probes.extend(group);
         if !self.runs.ends_with(&runs) {
             self.runs.extend(runs);
+        }
+    }
+
+    /// Copies from `vehicles` the runs that were added since the last call.
+    pub(super) fn keep_candidates(&mut self, vehicles: &[Point]) {
+        self.runs.sort_unstable_by_key(|run| run.start);
+        let mut covered = 0;
+        for run in self.runs.drain(..) {
+            self.candidates.extend(&vehicles[run.start.max(covered)..run.end.max(covered)]);
+            covered = covered.max(run.end);
         }
     }
 }
@@ -40,8 +50,8 @@ impl PutOff {
 #[derive(Debug, Default)]
 pub(super) struct Crowds {
     all: PutOff,
-    candidates: Vec<Point>,
     tree: BoxTree,
+    answers: Vec<i32>,
 }
 
 impl Crowds {
@@ -49,33 +59,30 @@ impl Crowds {
     pub(super) fn answer<'a>(
         &mut self,
         parts: impl Iterator<Item = &'a mut PutOff>,
-        vehicles: &[Point],
         radius: f32,
-        answers: &[AtomicI32],
+        blocker: &mut [i32],
     ) {
-        let Self { all: PutOff { probes, runs }, candidates, tree } = self;
+        let Self { all: PutOff { probes, candidates, .. }, tree, answers } = self;
         for part in parts {
-            probes.append(&mut part.probes);
-            runs.append(&mut part.runs);
+            probes.extend(mem::take(&mut part.probes));
+            candidates.extend(mem::take(&mut part.candidates));
         }
         if probes.is_empty() {
             return;
         }
-        runs.sort_unstable_by_key(|run| run.start);
-        candidates.clear();
-        let mut covered = 0;
-        for run in runs.drain(..) {
-            candidates.extend(&vehicles[run.start.max(covered)..run.end.max(covered)]);
-            covered = covered.max(run.end);
-        }
         tree.rebuild(candidates.iter().copied());
-        probes.par_chunks(JOB_PROBES).for_each(|probes| {
-            for (index, probe) in probes.iter().enumerate() {
-                tree.prefetch(|ahead| probes.get(index + ahead).map(|probe| probe.position));
-                let best = tree.nearest(probe.position, Rank::limit(radius), probe.id);
-                answers[probe.id as usize].store(best.answer(), Relaxed);
-            }
-        });
-        probes.clear();
+        candidates.clear();
+        answers.resize(probes.len(), 0);
+        probes.par_chunks(JOB_PROBES).zip(answers.par_chunks_mut(JOB_PROBES)).for_each(
+            |(probes, answers)| {
+                for (index, (probe, answer)) in probes.iter().zip(answers).enumerate() {
+                    tree.prefetch(|ahead| probes.get(index + ahead).map(|probe| probe.position));
+                    *answer = tree.nearest(probe.position, Rank::limit(radius), probe.id).answer();
+                }
+            },
+        );
+        for (probe, &answer) in probes.drain(..).zip(&*answers) {
+            blocker[probe.id as usize] = answer;
+        }
     }
 }

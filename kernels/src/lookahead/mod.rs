@@ -14,8 +14,8 @@
 //! assert_eq!(blocker, [1, -1]);
 //! ```
 //!
-//! Where only some vehicles ask, or their radii differ, use the
-//! [`NeighbourGrid`](crate::neighbours::NeighbourGrid) that this kernel is built on.
+//! Where only some vehicles ask, or their radii differ, use a
+//! [`NeighbourGrid`](crate::neighbours::NeighbourGrid), which keeps the same grid for any query.
 //!
 //! # What bounds it
 //!
@@ -23,7 +23,9 @@
 
 mod crowds;
 mod grid;
+mod lanes;
 mod reference;
+mod sweep;
 
 use glam::Vec2;
 pub use grid::{Scratch, grid, grid as tuned};

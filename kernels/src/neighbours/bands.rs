@@ -1,8 +1,8 @@
-//! A counting sort by slot in two steps, each of which writes within one core's cache.
+//! The first step of a counting sort by slot: group the points by band, a range of slots.
 //!
-//! First each chunk of the input is grouped by band, a range of slots, in a region of its own. Then
-//! each band collects its piece of every chunk and sorts it by slot. Chunks have a fixed size and
-//! both steps are stable, so the order is the same at any thread count.
+//! One pass over millions of slots would miss the cache at every write. So each chunk of the input
+//! is grouped within a region of its own, and a [`Sorter`](super::Sorter) later collects one band's
+//! piece of every chunk. Both steps are stable, so the order is the same at any thread count.
 
 use std::ops::Range;
 
@@ -10,34 +10,31 @@ use glam::Vec2;
 use rayon::prelude::*;
 use swarmbench_engine::{prefetch, vectorised};
 
-use crate::point::{Point, counts_to_starts};
+use crate::{
+    counting::{counts_to_starts, resize_exactly, take_place},
+    point::Point,
+};
 
-/// A chunk's region is 512 KiB, which leaves room in L2 for the input that is read twice.
+/// A chunk's region is 384 KiB, which leaves room in L2 for the input that is read twice.
 const CHUNK: usize = 1 << 15;
 
-/// The slots of a band, unless that would make more than [`MOST_BANDS`]: their counters fit in L1.
-const BAND_SLOTS: usize = 1 << 12;
+/// The slots of a band, unless that would make more than [`MOST_BANDS`]: its sort stays near L1.
+const BAND_SLOTS: usize = 1 << 11;
 
 /// With more bands, a piece is too short to pay for the cache misses at its start.
-const MOST_BANDS: usize = 1 << 8;
+const MOST_BANDS: usize = 1 << 9;
 
-/// Slots are computed this many at a time, in a loop of their own that vectorises.
-const BLOCK: usize = 64;
-
-/// A point on its way to its slot.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(16))]
-pub(crate) struct Entry {
-    pub(crate) point: Point,
-    pub(crate) slot: u32,
-}
+/// How far ahead of a write its piece is prefetched, in points: a cache line and a half.
+const WRITES_AHEAD: usize = 8;
 
 /// Points grouped by chunk, and within a chunk by band.
 #[derive(Debug, Default)]
 pub(crate) struct Bands {
-    entries: Vec<Entry>,
-    /// For each chunk, where in it each band's piece ends.
-    ends: Vec<[u32; MOST_BANDS]>,
+    pub(crate) points: Vec<Point>,
+    /// The band of each point, in the order of the input.
+    homes: Vec<u16>,
+    /// For each chunk, where in it each band's piece starts.
+    starts: Vec<[u32; MOST_BANDS + 1]>,
     band_slots: usize,
     count: usize,
 }
@@ -53,15 +50,19 @@ impl Bands {
     ) {
         self.count = (slots / BAND_SLOTS).clamp(1, MOST_BANDS);
         self.band_slots = slots / self.count;
-        self.entries.reserve_exact(points.saturating_sub(self.entries.len()));
-        self.entries.resize(points, Entry::default());
-        self.ends.resize(points.div_ceil(CHUNK), [0; MOST_BANDS]);
-        let shift = self.band_slots.ilog2();
-        let chunks = self.entries.par_chunks_mut(CHUNK).zip(&mut self.ends).with_max_len(1);
-        chunks.enumerate().for_each(|(chunk, (entries, ends))| {
+        resize_exactly(&mut self.points, points);
+        resize_exactly(&mut self.homes, points);
+        self.starts.resize(points.div_ceil(CHUNK), [0; MOST_BANDS + 1]);
+        let (shift, count) = (self.band_slots.ilog2(), self.count);
+        let chunks = (self.points.par_chunks_mut(CHUNK), self.homes.par_chunks_mut(CHUNK), &mut self.starts);
+        chunks.into_par_iter().with_max_len(1).enumerate().for_each(|(chunk, (points, homes, starts))| {
+            let ids = chunk * CHUNK..chunk * CHUNK + points.len();
             vectorised(
                 #[inline(always)]
-                || *ends = group(chunk * CHUNK, &positions, slot_of, shift, entries),
+                || {
+                    find_homes(positions(ids.clone()), slot_of, shift, homes);
+                    group(positions(ids.clone()), ids.start as u32, homes, &mut starts[..=count], points);
+                },
             );
         });
     }
@@ -70,84 +71,74 @@ impl Bands {
         self.count
     }
 
-    /// The slots in each band.
+    /// The slots in each band, a power of two.
     pub(crate) fn band_slots(&self) -> usize {
         self.band_slots
     }
 
-    /// The points in `band`.
-    pub(crate) fn len(&self, band: usize) -> usize {
-        (0..self.ends.len()).map(|chunk| self.piece(chunk, band).len()).sum()
+    /// Where the points of `band` lie in `points`, in the order of their ids.
+    #[inline(always)]
+    pub(crate) fn pieces(&self, band: usize) -> impl Iterator<Item = Range<usize>> {
+        (0..)
+            .step_by(CHUNK)
+            .zip(&self.starts)
+            .map(move |(first, starts)| first + starts[band] as usize..first + starts[band + 1] as usize)
     }
 
-    /// Writes `band` to `sorted` in slot order, and to `ends` where each of its slots ends there.
-    #[inline(always)]
-    pub(crate) fn sort<T>(&self, band: usize, ends: &mut [u32], sorted: &mut [T], keep: impl Fn(Entry) -> T) {
-        let ends = &mut ends[..self.band_slots];
-        let mask = ends.len().checked_sub(1).expect("a band has slots");
-        ends.fill(0);
-        let mut seen = 0;
-        for chunk in 0..self.ends.len() {
-            let next = self.piece((chunk + 1).min(self.ends.len() - 1), band).start;
-            for (index, entry) in self.entries[self.piece(chunk, band)].iter().enumerate() {
-                prefetch(&self.entries, next + index);
-                prefetch(sorted, seen);
-                seen += 1;
-                ends[entry.slot as usize & mask] += 1;
+    /// Undoes the grouping: given a value for each of `points`, lists them by id.
+    pub(crate) fn ungroup<T: Sync, U: Send>(
+        &self,
+        values: &[T],
+        read: impl Fn(&T) -> U + Sync,
+        by_id: &mut [U],
+    ) {
+        let chunks = (
+            by_id.par_chunks_mut(CHUNK),
+            values.par_chunks(CHUNK),
+            self.homes.par_chunks(CHUNK),
+            &self.starts,
+        );
+        chunks.into_par_iter().for_each(|(by_id, values, homes, &starts)| {
+            let mut next = starts;
+            (0..values.len()).step_by(64 / size_of::<T>()).for_each(|index| prefetch(values, index));
+            for (value, &home) in by_id.iter_mut().zip(homes) {
+                *value = read(&values[take_place(&mut next[usize::from(home) % MOST_BANDS])]);
             }
-        }
-        counts_to_starts(ends, 0);
-        for chunk in 0..self.ends.len() {
-            for &entry in &self.entries[self.piece(chunk, band)] {
-                let end = &mut ends[entry.slot as usize & mask];
-                let place = *end;
-                *end += 1;
-                sorted[place as usize] = keep(entry);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn piece(&self, chunk: usize, band: usize) -> Range<usize> {
-        let ends = &self.ends[chunk];
-        let start = band.checked_sub(1).map_or(0, |before| ends[before]);
-        chunk * CHUNK + start as usize..chunk * CHUNK + ends[band] as usize
+        });
     }
 }
 
-/// Fills `entries` with the points from `first` on, grouped by band, and says where each band ends.
 #[inline(always)]
-fn group<I: Iterator<Item = Vec2>>(
-    first: usize,
-    positions: impl Fn(Range<usize>) -> I,
+fn find_homes(
+    positions: impl Iterator<Item = Vec2>,
     slot_of: impl Fn(Vec2) -> u32,
     shift: u32,
-    entries: &mut [Entry],
-) -> [u32; MOST_BANDS] {
-    let end = first + entries.len();
-    let blocks = || (first..end).step_by(BLOCK).map(|start| start..end.min(start + BLOCK));
-    let band_of = |slot: u32| (slot >> shift) as usize % MOST_BANDS;
-    let (mut ends, mut slots) = ([0; MOST_BANDS], [0; BLOCK]);
-    for block in blocks() {
-        for (slot, position) in slots.iter_mut().zip(positions(block.clone())) {
-            *slot = slot_of(position);
-        }
-        for (id, &slot) in block.zip(&slots) {
-            // The writes below jump about, so their region is fetched now, in order.
-            prefetch(entries, id - first);
-            ends[band_of(slot)] += 1;
-        }
+    homes: &mut [u16],
+) {
+    for (home, position) in homes.iter_mut().zip(positions) {
+        *home = (slot_of(position) >> shift) as u16;
     }
-    counts_to_starts(&mut ends, 0);
-    for block in blocks() {
-        for (slot, position) in slots.iter_mut().zip(positions(block.clone())) {
-            *slot = slot_of(position);
-        }
-        for ((id, position), &slot) in block.clone().zip(positions(block)).zip(&slots) {
-            let place = ends[band_of(slot)];
-            ends[band_of(slot)] += 1;
-            entries[place as usize] = Entry { point: Point { position, id: id as u32 }, slot };
-        }
+}
+
+#[inline(always)]
+fn group(
+    positions: impl Iterator<Item = Vec2>,
+    first: u32,
+    homes: &[u16],
+    starts: &mut [u32],
+    points: &mut [Point],
+) {
+    let mut next = [0; MOST_BANDS + 1];
+    homes.iter().for_each(|&home| next[usize::from(home) % MOST_BANDS] += 1);
+    counts_to_starts(&mut next[..starts.len()], 0);
+    starts.copy_from_slice(&next[..starts.len()]);
+    for &start in &*starts {
+        prefetch(points, start as usize);
+        prefetch(points, start as usize + WRITES_AHEAD / 2);
     }
-    ends
+    for (index, (position, &home)) in positions.zip(homes).enumerate() {
+        let place = take_place(&mut next[usize::from(home) % MOST_BANDS]);
+        prefetch(points, place + WRITES_AHEAD);
+        points[place] = Point { position, id: first + index as u32 };
+    }
 }

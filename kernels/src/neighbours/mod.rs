@@ -18,37 +18,49 @@
 
 mod bands;
 mod helix;
+mod sorter;
 
 use std::ops::Range;
 
-pub(crate) use bands::{Bands, Entry};
+pub(crate) use bands::Bands;
 use glam::Vec2;
 pub(crate) use helix::Helix;
 use rayon::prelude::*;
+pub(crate) use sorter::{Sorted, Sorter};
 use swarmbench_engine::vectorised;
 
-use crate::point::{Point, Rank, assert_ids_fit};
+use crate::{
+    counting::resize_exactly,
+    point::{Point, Rank, assert_ids_fit},
+    workers::Workers,
+};
 
-/// Points sorted by cell, in at most 32 bytes each however far apart they lie.
+/// Points sorted by cell, in about 30 bytes each however far apart they lie.
 ///
 /// A point is within a radius when `dx² + dy² ≤ radius²` in `f32`. A query takes time in proportion
 /// to the points in the cells that it touches. Where it could touch thousands and only the nearest
 /// matters, use a [`TargetIndex`](crate::nearest::TargetIndex).
 #[derive(Debug)]
 pub struct NeighbourGrid {
-    pub(crate) helix: Helix,
-    pub(crate) points: Vec<Point>,
+    helix: Helix,
+    points: Vec<Point>,
     /// Where each slot starts in `points`, and after them where the last one ends.
     starts: Vec<u32>,
-    /// Working memory of the sort, free for other use between rebuilds.
-    pub(crate) bands: Bands,
+    bands: Bands,
+    sorters: Workers<Sorter>,
 }
 
 /// A grid with no points.
 impl Default for NeighbourGrid {
     fn default() -> Self {
         let helix = Helix::new(0, 0.0);
-        Self { helix, points: Vec::new(), starts: vec![0; helix.slots() + 1], bands: Bands::default() }
+        Self {
+            helix,
+            points: Vec::new(),
+            starts: vec![0; helix.slots() + 1],
+            bands: Bands::default(),
+            sorters: Workers::default(),
+        }
     }
 }
 
@@ -65,26 +77,30 @@ impl NeighbourGrid {
         self.helix = helix;
         let range = |range: Range<usize>| positions[range].iter().copied();
         self.bands.fill(positions.len(), range, helix.slots(), move |position| helix.slot(position));
-        self.points.reserve_exact(positions.len().saturating_sub(self.points.len()));
-        self.points.resize(positions.len(), Point::default());
+        resize_exactly(&mut self.points, positions.len());
         self.starts.resize(helix.slots() + 1, 0);
 
         let (bands, mut rest) = (&self.bands, &mut self.points[..]);
         let regions: Vec<_> = (0..bands.count())
             .map(|band| {
                 let first = (positions.len() - rest.len()) as u32;
-                (band, first, rest.split_off_mut(..bands.len(band)).expect("the bands add up to the points"))
+                let length: usize = bands.pieces(band).map(|piece| piece.len()).sum();
+                (band, first, rest.split_off_mut(..length).expect("the bands add up to the points"))
             })
             .collect();
+        let sorters = self.sorters.for_this_pool();
         let ends = self.starts[1..].par_chunks_mut(bands.band_slots());
         regions.into_par_iter().zip(ends).with_max_len(1).for_each(|((band, first, points), ends)| {
-            vectorised(
-                #[inline(always)]
-                || {
-                    bands.sort(band, ends, points, |entry| entry.point);
-                    ends.iter_mut().for_each(|end| *end += first);
-                },
-            );
+            sorters.with(|sorter, _| {
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        let sorted = sorter.sort(bands, band, move |position| helix.slot(position), ends);
+                        points.iter_mut().zip(sorted.in_order()).for_each(|(place, point)| *place = point);
+                        ends.iter_mut().for_each(|end| *end += first);
+                    },
+                )
+            });
         });
     }
 
@@ -133,7 +149,7 @@ impl NeighbourGrid {
 
     /// The points of `count` slots from `first` on: up to the table's end, and then from its start.
     #[inline(always)]
-    pub(crate) fn runs(&self, first: usize, count: usize) -> [Range<usize>; 2] {
+    fn runs(&self, first: usize, count: usize) -> [Range<usize>; 2] {
         let slots = self.helix.slots();
         let first = first & (slots - 1);
         let end = first + count.min(slots);
