@@ -4,4 +4,16 @@
 //! is. Each kernel is a module with a short `reference` and faster variants. Nothing here reads a
 //! file or a clock.
 
+mod bits;
+mod box_tree;
+mod counting;
+pub mod decay;
+mod jobs;
+pub mod lookahead;
+pub mod nearest;
+pub mod neighbours;
 pub mod path;
+mod point;
+pub mod scan;
+pub mod spread;
+mod workers;
