@@ -17,14 +17,24 @@ mod bit_grid;
 mod checksum;
 mod grid;
 mod per_thread;
+mod phases;
 mod random;
 mod simd;
+mod table;
 mod vectorise;
 
 pub use bit_grid::BitGrid;
 pub use checksum::Checksum;
 pub use grid::Grid;
 pub use per_thread::PerThread;
+pub use phases::{Observer, Phase, Phases, Span};
 pub use random::Random;
 pub use simd::Simd;
+pub use table::{Handle, Row, Table};
 pub use vectorise::{prefetch, vectorised};
+
+/// What [`columns!`] expands to. It may change in any release.
+#[doc(hidden)]
+pub mod for_macros {
+    pub use crate::table::column::{Column, Visitor};
+}
