@@ -17,6 +17,7 @@
 pub mod fields;
 pub mod maps;
 mod parse_error;
+pub mod scenario;
 pub mod targets;
 pub mod traffic;
 

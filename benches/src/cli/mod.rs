@@ -3,6 +3,7 @@
 mod dump;
 mod list;
 pub(crate) mod numbers;
+mod preset;
 mod recorder;
 mod run;
 mod select;

@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::Value;
 
-use super::numbers;
+use super::{numbers, preset};
 use crate::{
     Bench, Error, Request, Source,
     contract::erased::AnyWorkload,
@@ -36,6 +36,9 @@ pub(super) struct Select {
     /// The seed of generated input [default: 1]
     #[arg(long, value_name = "N", value_parser = numbers::count)]
     seed: Option<u64>,
+    /// A scenario's parameters and tables: a TOML file, or a built-in name from `list`
+    #[arg(long, value_name = "FILE.toml")]
+    preset: Option<PathBuf>,
     /// A Moving AI .map file, or Screeps terrain as .json
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
@@ -120,7 +123,12 @@ impl Select {
     }
 
     fn files(&self) -> impl Iterator<Item = (Source, &Path)> {
-        let options = [(Source::Map, &self.map), (Source::Scen, &self.scen), (Source::Input, &self.input)];
+        let options = [
+            (Source::Map, &self.map),
+            (Source::Scen, &self.scen),
+            (Source::Input, &self.input),
+            (Source::Preset, &self.preset),
+        ];
         options.into_iter().filter_map(|(source, file)| Some((source, file.as_deref()?)))
     }
 
@@ -168,6 +176,9 @@ impl Select {
         base.seed = self.seed.unwrap_or(base.seed);
         let files = self.files().filter(|(source, _)| description.sources.contains(source));
         base.files = files.map(|(source, file)| (source, file.to_owned())).collect();
+        if let Some((file, worlds)) = self.preset.as_deref().zip(description.worlds.as_ref()) {
+            preset::apply(file, worlds, &mut base)?;
+        }
 
         let mut axes = Vec::<(&str, Vec<Value>)>::new();
         for param in &description.params {

@@ -1,5 +1,6 @@
 //! What can be said of a workload without building an input.
 
+use super::simulation::Worlds;
 use crate::Param;
 
 /// A workload's name, parameters and defaults.
@@ -15,6 +16,8 @@ pub struct Description {
     pub(crate) params: Vec<Param>,
     pub(crate) sources: Vec<Source>,
     pub(crate) input_is_snapshot: bool,
+    /// `Some` for a built-in scenario.
+    pub(crate) worlds: Option<Worlds>,
 }
 
 /// An option that names a user's file.
@@ -27,6 +30,8 @@ pub enum Source {
     Scen,
     /// `--input DIR`
     Input,
+    /// `--preset F`, which only the built-in scenarios take
+    Preset,
 }
 
 impl Source {
@@ -35,6 +40,7 @@ impl Source {
             Self::Map => "--map",
             Self::Scen => "--scen",
             Self::Input => "--input",
+            Self::Preset => "--preset",
         }
     }
 }
@@ -53,6 +59,7 @@ impl Description {
             params: Vec::new(),
             sources: Vec::new(),
             input_is_snapshot: false,
+            worlds: None,
         }
     }
 

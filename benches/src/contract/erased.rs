@@ -183,7 +183,9 @@ impl<W: Workload, M: Method<W>> AnyMethod for Erased<W, M> {
 
     fn finish(&self, input: &dyn AnyInput, mut state: State) -> (Answer, Metrics) {
         let last = Self::copies(&mut state).pop().expect("there is at least one copy");
-        let metrics = self.0.metrics(&last);
-        (Box::new(self.0.answer(typed(input), last)), metrics)
+        let mut metrics = self.0.metrics(&last);
+        let answer = self.0.answer(typed(input), last);
+        metrics.extend(self.0.answer_metrics(&answer));
+        (Box::new(answer), metrics)
     }
 }

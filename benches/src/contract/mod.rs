@@ -5,6 +5,7 @@ pub(crate) mod erased;
 mod param;
 mod probe;
 mod request;
+pub(crate) mod simulation;
 mod slice;
 mod variant;
 mod workload;

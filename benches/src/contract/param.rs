@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use serde_json::Value;
+use swarmbench_scenarios::scenario::{self, Parameter, Setup};
 
 use crate::{Error, Source, cli::numbers};
 
@@ -21,6 +22,7 @@ enum Domain {
     Integer(RangeInclusive<u64>),
     Number(RangeInclusive<f64>),
     Choice(&'static [&'static str]),
+    Flag,
 }
 
 impl Param {
@@ -44,6 +46,20 @@ impl Param {
         Self { name, about, default: words[0].into(), replaced_by: None, domain: Domain::Choice(words) }
     }
 
+    /// A scenario's parameter, with its value among the `defaults`.
+    pub(crate) fn of_scenario(parameter: &Parameter, defaults: &Setup) -> Self {
+        let (name, about) = (parameter.name, parameter.about);
+        let default = defaults.values().find(|value| value.0 == name).expect("the first preset is complete");
+        let domain = match parameter.domain.clone() {
+            scenario::Domain::Integer(range) => Domain::Integer(range),
+            scenario::Domain::Number(range) => Domain::Number(range),
+            scenario::Domain::Choice(words) => Domain::Choice(words),
+            scenario::Domain::Flag => Domain::Flag,
+            other => unreachable!("--set cannot read {other}"),
+        };
+        Self { name, about, default: default.1.clone(), replaced_by: None, domain }
+    }
+
     /// Says that the parameter steers a generator, and so does not apply when `source` is given.
     pub fn replaced_by(self, source: Source) -> Self {
         Self { replaced_by: Some(source), ..self }
@@ -57,6 +73,7 @@ impl Param {
                 format!("a number from {} to {}", json_number(*range.start()), json_number(*range.end()))
             }
             Domain::Choice(words) => words.join(", "),
+            Domain::Flag => "true or false".to_owned(),
         }
     }
 
@@ -72,6 +89,7 @@ impl Param {
                 let unknown = || Error::unknown(self.name, text, words.iter().copied());
                 Some((*word.ok_or_else(unknown)?).into())
             }
+            Domain::Flag => text.to_ascii_lowercase().parse::<bool>().ok().map(Value::from),
         };
         value.ok_or_else(|| Error::new(format!("{} must be {}, not {text:?}", self.name, self.allowed())))
     }

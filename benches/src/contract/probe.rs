@@ -1,20 +1,61 @@
-//! Times the items of a batch one by one.
+//! Times the items of a batch, or the phases of a tick, one by one.
 
 use std::{
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
-    time::Instant,
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
 };
 
-/// Where a variant reports each item of a batch. In a timed pass it is off, and reads no clock.
+use swarmbench_engine::{Observer, Phases, Span};
+
+/// Where a variant reports each item of a batch, or each phase of a tick. In a timed pass it is
+/// off, and reads no clock.
 #[derive(Debug, Default)]
 pub struct Probe {
     item_ns: Vec<AtomicU64>,
+    phase_clock: Option<PhaseClock>,
+}
+
+/// The time in each phase so far, in the order in which they first ran.
+#[derive(Debug, Default)]
+struct PhaseClock(Mutex<Vec<(&'static str, Duration)>>);
+
+impl Observer for PhaseClock {
+    fn observe(&self, span: Span, work: &mut dyn FnMut()) {
+        if span.is_job {
+            return work();
+        }
+        let start = Instant::now();
+        work();
+        let (time, mut totals) = (start.elapsed(), self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        match totals.iter_mut().find(|total| total.0 == span.phase) {
+            Some(total) => total.1 += time,
+            None => totals.push((span.phase, time)),
+        }
+    }
 }
 
 impl Probe {
     /// A probe that is on for so many items.
     pub(crate) fn new(items: usize) -> Self {
-        Self { item_ns: (0..items).map(|_| AtomicU64::new(0)).collect() }
+        Self { item_ns: (0..items).map(|_| AtomicU64::new(0)).collect(), phase_clock: None }
+    }
+
+    /// A probe that is on for phases.
+    pub(crate) fn for_phases() -> Self {
+        Self { item_ns: Vec::new(), phase_clock: Some(PhaseClock::default()) }
+    }
+
+    /// What a tick runs its phases through.
+    pub fn phases(&self) -> Phases<'_> {
+        self.phase_clock.as_ref().map_or_else(Phases::default, |clock| Phases::observed(clock))
+    }
+
+    /// The time in each phase, over all passes.
+    pub(crate) fn into_phase_times(self) -> Vec<(&'static str, Duration)> {
+        self.phase_clock.unwrap_or_default().0.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether this pass is one whose items are timed.

@@ -3,8 +3,10 @@
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
+use indicatif::ProgressBar;
 use serde_json::Value;
 
 use crate::{Description, Source, files};
@@ -21,6 +23,10 @@ pub struct Request {
     pub(crate) threads: usize,
     pub(crate) params: BTreeMap<String, Value>,
     pub(crate) files: Vec<(Source, PathBuf)>,
+    /// The text of `--preset`, which is read once because it may be a pipe.
+    pub(crate) preset: Option<Arc<str>>,
+    /// Where making the input shows how far it is.
+    pub(crate) progress: Option<ProgressBar>,
 }
 
 impl Request {
@@ -28,7 +34,16 @@ impl Request {
     pub(crate) fn by_default(description: &Description, threads: usize) -> Self {
         let params =
             description.params.iter().map(|param| (param.name.to_owned(), param.default.clone())).collect();
-        Self { asked_size: None, default_size: description.size, seed: 1, threads, params, files: Vec::new() }
+        Self {
+            asked_size: None,
+            default_size: description.size,
+            seed: 1,
+            threads,
+            params,
+            files: Vec::new(),
+            preset: None,
+            progress: None,
+        }
     }
 
     /// The size that `--size` gave, or else the workload's default.
@@ -75,6 +90,15 @@ impl Request {
     /// The same request at another size.
     pub fn with_size(&self, size: usize) -> Self {
         Self { asked_size: Some(size), ..self.clone() }
+    }
+
+    /// Says what `share` of some long work is done.
+    pub(crate) fn show_progress(&self, share: f64, doing: &'static str) {
+        if let Some(bar) = &self.progress {
+            bar.set_length(100);
+            bar.set_position((100.0 * share) as u64);
+            bar.set_message(doing);
+        }
     }
 
     /// What results call this input.

@@ -34,6 +34,11 @@ pub trait Method<W: Workload>: Send + Sync + 'static {
         Vec::new()
     }
 
+    /// Figures that are read from the answer rather than from the state.
+    fn answer_metrics(&self, _answer: &W::Answer) -> Vec<(&'static str, f64)> {
+        Vec::new()
+    }
+
     /// A state that takes the world out of `input` rather than copying it, for a world too large to
     /// hold twice. What it leaves must still serve `pass`, `answer` and [`Workload::validate`].
     fn start_in_place(&self, _input: &mut W) -> Option<Self::State> {

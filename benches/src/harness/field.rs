@@ -57,6 +57,7 @@ impl Made {
         request: &Request,
     ) -> Result<Result<Self, Fault>, Error> {
         harness.show(0, 1, "making the input".to_owned());
+        let request = &Request { progress: Some(harness.progress.clone()), ..request.clone() };
         let (input, heap) = match harness.untimed(|| allocator::counted(|| (plan.workload.make)(request))) {
             Ok((input, heap)) => (input?, heap),
             Err(fault) => {

@@ -1,6 +1,7 @@
 //! The built-in workloads: each adapts a kernel or a scenario to the harness.
 
 mod path;
+mod scenario;
 
 use crate::Bench;
 

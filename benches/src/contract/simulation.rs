@@ -1,0 +1,39 @@
+//! What a built-in scenario offers beyond a workload, without its types.
+
+use swarmbench_engine::Phases;
+use swarmbench_scenarios::scenario::{Picture, Setup};
+
+use super::erased::Metrics;
+use crate::{Checksum, Error, Request};
+
+type Simulate = fn(&Request, variant: &str) -> Result<Box<dyn Simulation>, Error>;
+
+/// How a scenario's worlds are described and made.
+#[derive(Clone, Debug)]
+pub(crate) struct Worlds {
+    pub(crate) defaults: Setup,
+    /// Names and TOML.
+    pub(crate) presets: &'static [(&'static str, &'static str)],
+    pub(crate) max_size: usize,
+    /// Starts a new world at tick 0, in the current pool.
+    pub(crate) simulate: Simulate,
+}
+
+/// A world in the hands of one variant.
+pub(crate) trait Simulation: Send {
+    fn tick(&mut self, phases: Phases);
+    fn audit(&mut self);
+    fn draw(&self, side: usize) -> Picture;
+    fn finish(self: Box<Self>, picture_side: Option<usize>) -> Frame;
+}
+
+/// All that is said of a world at one tick.
+pub(crate) struct Frame {
+    pub(crate) agents: usize,
+    pub(crate) checksum: Checksum,
+    pub(crate) metrics: Metrics,
+    pub(crate) notes: Vec<String>,
+    /// A law that the world breaks.
+    pub(crate) fault: Option<String>,
+    pub(crate) picture: Option<Picture>,
+}
