@@ -1,0 +1,195 @@
+//! What never changes in a run: the layout, and every lane that its links will ever form.
+//!
+//! A lane is the road from one point to another, whichever colours are painted on it. Lanes that
+//! edits will add are there from the start, so gates and shared parts are worked out once.
+
+use std::ops::ControlFlow;
+
+use glam::{DVec2, Vec2};
+use rayon::prelude::*;
+use rstar::{
+    AABB, RTree,
+    primitives::{GeomWithData, Rectangle},
+};
+use rustc_hash::FxHashMap;
+
+use super::{
+    geometry::Position,
+    layout::{Change, Layout, Link},
+    vehicle::Kind,
+};
+
+/// A lane is cut into so many equal parts, so that a set of them is one word.
+const PARTS: f32 = u32::BITS as f32;
+
+/// Vehicles whose centres keep this far apart never notice each other.
+const WIDEST_REACH: f64 = Kind::LARGEST.reach(Kind::LARGEST.body()) as f64 + 0.01;
+
+/// The longest gate, as a multiple of the shortest. It serves lanes that meet at 7° or more.
+const LONGEST_GATE: f64 = 8.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Lane {
+    pub(super) from: u32,
+    pub(super) to: u32,
+    pub(super) length: f32,
+    /// The tiles before its end, and after its start, within which a vehicle needs that point's lease.
+    pub(super) gate: f32,
+    pub(super) exit: f32,
+    /// The parts in which a vehicle could meet one that is neither its leader nor its follower.
+    pub(super) shared: u32,
+}
+
+impl Lane {
+    /// The parts that lie between `from` and `to` tiles along.
+    #[inline(always)]
+    pub(super) fn parts(&self, from: f32, to: f32) -> u32 {
+        (u32::MAX << self.part_at(from)) & (u32::MAX >> (u32::BITS - 1 - self.part_at(to)))
+    }
+
+    /// The tiles from `along` to the first of `parts` that is not behind it.
+    #[inline(always)]
+    pub(super) fn tiles_before(&self, parts: u32, along: f32) -> f32 {
+        match parts & (u32::MAX << self.part_at(along)) {
+            0 => f32::INFINITY,
+            ahead => ahead.trailing_zeros() as f32 * self.length / PARTS - along,
+        }
+    }
+
+    #[inline(always)]
+    fn part_at(&self, along: f32) -> u32 {
+        ((along * PARTS / self.length) as u32).min(u32::BITS - 1)
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Routes {
+    pub(super) layout: Layout,
+    pub(super) lanes: Vec<Lane>,
+    /// Whether two or more lanes end at each point.
+    pub(super) is_junction: Vec<bool>,
+    /// The ids of the engineers.
+    pub(super) engineers: Vec<u32>,
+    lane_between: FxHashMap<(u32, u32), u32>,
+    boxes: RTree<GeomWithData<Rectangle<[f64; 2]>, u32>>,
+}
+
+impl Routes {
+    pub(super) fn new(layout: Layout) -> Self {
+        let edited = layout.edits.iter().filter_map(|edit| match &edit.change {
+            Change::Link(link) => Some(link),
+            _ => None,
+        });
+        let place = |point: u32| layout.points[point as usize].position.tiles();
+        let (mut lanes, mut lane_between) = (Vec::new(), FxHashMap::default());
+        let mut degrees = vec![(0, 0); layout.points.len()];
+        for &Link { from, to, .. } in layout.links.iter().chain(edited) {
+            lane_between.entry((from, to)).or_insert_with(|| {
+                let length = place(from).distance(place(to)) as f32;
+                lanes.push(Lane { from, to, length, gate: 0.0, exit: 0.0, shared: 0 });
+                degrees[to as usize].0 += 1;
+                degrees[from as usize].1 += 1;
+                lanes.len() as u32 - 1
+            });
+        }
+        let outline = |lane: &Lane| Rectangle::from_corners(place(lane.from).into(), place(lane.to).into());
+        let boxes = (0..).zip(&lanes).map(|(index, lane)| GeomWithData::new(outline(lane), index));
+        let starts = (0..).zip(&layout.starts);
+        let mut routes = Self {
+            boxes: RTree::bulk_load(boxes.collect()),
+            is_junction: degrees.iter().map(|degree| degree.0 > 1).collect(),
+            engineers: starts.filter(|(_, start)| start.kind == Kind::Engineer).map(|(id, _)| id).collect(),
+            layout,
+            lanes,
+            lane_between,
+        };
+        routes.lanes = routes.lanes.par_iter().map(|&lane| routes.surveyed(lane, &degrees)).collect();
+        routes
+    }
+
+    pub(super) fn lane_of(&self, link: Link) -> u32 {
+        self.lane_between[&(link.from, link.to)]
+    }
+
+    #[inline(always)]
+    pub(super) fn position(&self, point: u32) -> Position {
+        self.layout.points[point as usize].position
+    }
+
+    /// The way from a lane's start to its end, in tiles.
+    pub(super) fn way(&self, lane: &Lane) -> DVec2 {
+        Position(self.position(lane.to).0 - self.position(lane.from).0).tiles()
+    }
+
+    /// Calls `visit` with each lane that passes within `reach` of `position`, and the parts that do.
+    pub(super) fn for_parts_near(&self, position: Position, reach: f32, mut visit: impl FnMut(usize, u32)) {
+        let spot = position.tiles();
+        self.for_lanes_near(spot, spot, reach.into(), |index, lane| {
+            let (offset, heading) = (spot - self.position(lane.from).tiles(), self.way(lane).normalize());
+            let Vec2 { x: along, y: aside } =
+                DVec2::new(heading.dot(offset), heading.perp_dot(offset)).as_vec2();
+            if aside.abs() < reach {
+                visit(index, lane.parts(along - reach, along + reach));
+            }
+        });
+    }
+
+    fn for_lanes_near(&self, a: DVec2, b: DVec2, reach: f64, mut visit: impl FnMut(usize, &Lane)) {
+        let around = AABB::from_corners((a.min(b) - reach).into(), (a.max(b) + reach).into());
+        // Unlike the iterator, this form never allocates.
+        let _ = self.boxes.locate_in_envelope_intersecting_int(around, |found| {
+            visit(found.data as usize, &self.lanes[found.data as usize]);
+            ControlFlow::<()>::Continue(())
+        });
+    }
+
+    /// `lane` with its gate, exit and shared parts. `degrees` counts each point's lanes in and out.
+    fn surveyed(&self, mut lane: Lane, degrees: &[(u32, u32)]) -> Lane {
+        let (start, way) = (self.position(lane.from), self.way(&lane));
+        let half_part = way.length() / f64::from(PARTS) / 2.0;
+        self.for_lanes_near(start.tiles(), start.tiles() + way, WIDEST_REACH, |_, other| {
+            if (other.from, other.to) == (lane.from, lane.to) {
+                return;
+            }
+            let other_way = self.way(other);
+            // A lane's own reverse is met head-on, which no lease can prevent.
+            if (other.to, other.from) != (lane.from, lane.to) {
+                if self.is_junction[lane.to as usize] && (other.to == lane.to || other.from == lane.to) {
+                    let outward = if other.to == lane.to { -other_way } else { other_way };
+                    lane.gate = lane.gate.max(parting(-way, outward).unwrap_or(WIDEST_REACH) as f32);
+                }
+                if self.is_junction[lane.from as usize] && other.to == lane.from {
+                    lane.exit = lane.exit.max(parting(way, -other_way).unwrap_or(0.0) as f32);
+                }
+            }
+            // Round a lone corner of 90° or less, the nearest vehicle ahead is still the leader.
+            let is_lone = |point: u32| degrees[point as usize] == (1, 1);
+            let joins =
+                (other.from == lane.to && is_lone(lane.to)) || (other.to == lane.from && is_lone(lane.from));
+            if joins && way.dot(other_way) >= 0.0 {
+                return;
+            }
+            let other_start = Position(self.position(other.from).0 - start.0).tiles();
+            for part in 0..u32::BITS {
+                let middle = way * (f64::from(part) + 0.5) / f64::from(PARTS) - other_start;
+                let nearest =
+                    other_way * (middle.dot(other_way) / other_way.length_squared()).clamp(0.0, 1.0);
+                lane.shared |= u32::from(middle.distance(nearest) < WIDEST_REACH + half_part) << part;
+            }
+        });
+        // A vehicle in these must wake often enough to renew its lease.
+        if lane.gate > 0.0 {
+            lane.shared |= lane.parts(lane.length - lane.gate, lane.length);
+        }
+        if lane.exit > 0.0 {
+            lane.shared |= lane.parts(0.0, lane.exit);
+        }
+        lane
+    }
+}
+
+/// How far along `a` it is out of reach of `b`, if they leave one point at an acute angle.
+fn parting(a: DVec2, b: DVec2) -> Option<f64> {
+    let sine = a.normalize().perp_dot(b.normalize()).abs();
+    (a.dot(b) > 0.0).then(|| WIDEST_REACH / sine.max(LONGEST_GATE.recip()))
+}
