@@ -14,6 +14,7 @@
 //! # Ok::<(), swarmbench_scenarios::ParseError>(())
 //! ```
 
+pub mod ants;
 pub mod fields;
 pub mod maps;
 mod parse_error;

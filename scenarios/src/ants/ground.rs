@@ -1,0 +1,158 @@
+//! The world without its ants: chemical, food, nests and the tallies.
+
+use rayon::prelude::*;
+use swarmbench_engine::{BitGrid, Grid, Phases};
+use swarmbench_kernels::decay;
+
+use super::{Mind, Tile, dice::Dice, layout::Layout, parameters::Parameters};
+
+/// The ticks over which `active_share` is a mean.
+const RECENT_TICKS: usize = 100;
+
+/// The shortest window. Piles are looked at in turns of this length.
+pub(super) const MIN_WINDOW_TICKS: u64 = 16;
+
+/// All of a world but its ants, with the rules by which they change it.
+///
+/// To tick ants in storage of your own: [`walk`](Self::walk) each, [`grant`](Self::grant) the claims
+/// in order of id, [`deposit`](Self::deposit) for each, then [`end_tick`](Self::end_tick).
+#[derive(Clone, Debug)]
+pub struct Ground {
+    pub(super) parameters: Parameters,
+    pub(super) layout: Layout,
+    pub(super) seed: u64,
+    pub(super) tick: u64,
+    pub(super) dice: Dice,
+    pub(super) chemical: Grid<u16>,
+    /// The crumbs on each tile of the surface.
+    pub(super) food: Grid<u8>,
+    /// For each colony, a bit for each tile of its nest that holds a crumb.
+    pub(super) nests: Vec<u64>,
+    /// The middle of each pile, plot by plot.
+    pub(super) piles: Vec<Tile>,
+    pub(super) tally: Tally,
+    /// The tiles that an audit has found an ant on.
+    pub(super) visited: Option<BitGrid>,
+}
+
+/// Running counts of crumbs.
+#[derive(Clone, Debug)]
+pub(super) struct Tally {
+    pub(super) spawned: u64,
+    pub(super) picked_up: u64,
+    pub(super) delivered: u64,
+    pub(super) eaten: u64,
+    /// The share of ants that carried food after each of the last ticks, in a ring.
+    pub(super) recent_shares: [f64; RECENT_TICKS],
+}
+
+impl Ground {
+    /// Bare ground at tick 0, without even piles.
+    pub(super) fn new(parameters: Parameters, layout: Layout, seed: u64) -> Self {
+        let recent_shares = [0.0; RECENT_TICKS];
+        Self {
+            parameters,
+            layout,
+            seed,
+            tick: 0,
+            dice: Dice::new(seed, 0),
+            chemical: Grid::filled(layout.width(), layout.height(), 0),
+            food: Grid::filled(layout.width(), layout.height(), 0),
+            nests: vec![0; layout.colonies],
+            piles: vec![Tile::default(); layout.plots() * parameters.piles],
+            tally: Tally { spawned: 0, picked_up: 0, delivered: 0, eaten: 0, recent_shares },
+            visited: None,
+        }
+    }
+
+    /// Becomes a copy of `other`, in its own grids if they are the right size.
+    pub fn copy_from(&mut self, other: &Self) {
+        if (self.food.width(), self.food.height()) != (other.food.width(), other.food.height()) {
+            return *self = other.clone();
+        }
+        let (mut chemical, mut food) = (std::mem::take(&mut self.chemical), std::mem::take(&mut self.food));
+        rayon::join(
+            || chemical.cells_mut().copy_from_slice(other.chemical.cells()),
+            || food.cells_mut().copy_from_slice(other.food.cells()),
+        );
+        let (nests, piles) = (other.nests.clone(), other.piles.clone());
+        let (tally, visited) = (other.tally.clone(), other.visited.clone());
+        *self = Self { chemical, food, nests, piles, tally, visited, ..*other };
+    }
+
+    /// Leaves the output of an ant on its `tile`, if it is on the surface.
+    #[inline]
+    pub fn deposit(&mut self, tile: Tile, mind: Mind) {
+        if !mind.is_underground() {
+            let index = self.index(tile);
+            let cell = &mut self.chemical.cells_mut()[index];
+            *cell = self.parameters.with_deposit(*cell, self.parameters.output(mind));
+        }
+    }
+
+    /// Counts the `tile` of an ant towards `tiles_visited`, if it is on the surface.
+    #[inline]
+    pub fn audit(&mut self, tile: Tile, mind: Mind) {
+        let visited = self.visited.get_or_insert_with(|| BitGrid::new(self.food.width(), self.food.height()));
+        if !mind.is_underground() {
+            visited.set(tile.x.into(), tile.y.into(), true);
+        }
+    }
+
+    /// The phases `food` and `decay`, the latter by the kernel's reference, and on to the next tick.
+    pub fn end_tick(&mut self, phases: Phases) {
+        phases.run("food", |_| self.eat_and_regrow(|_, _| ()));
+        self.decay_and_advance(phases, decay::reference);
+    }
+
+    pub(super) fn decay_and_advance(&mut self, phases: Phases, kernel: fn(&mut [u16], decay::Rule)) {
+        let carriers = self.tally.picked_up - self.tally.delivered;
+        self.tally.recent_shares[self.tick as usize % RECENT_TICKS] =
+            carriers as f64 / self.layout.ants as f64;
+        self.set_tick(self.tick + 1);
+        if self.tick.is_multiple_of(self.parameters.decay_every) {
+            phases.run("decay", |_| kernel(self.chemical.cells_mut(), self.parameters.decay));
+        }
+    }
+
+    pub(super) fn set_tick(&mut self, tick: u64) {
+        (self.tick, self.dice) = (tick, Dice::new(self.seed, tick));
+    }
+
+    /// Whole periods of decay.
+    pub(super) const fn window_ticks(&self) -> u64 {
+        MIN_WINDOW_TICKS.next_multiple_of(self.parameters.decay_every)
+    }
+
+    pub(super) fn active_share(&self) -> f64 {
+        self.tally.recent_shares.iter().sum::<f64>() / self.tick.clamp(1, RECENT_TICKS as u64) as f64
+    }
+
+    pub(super) fn crumbs_on_ground(&self) -> u64 {
+        let rows = self.food.cells().par_chunks(self.food.width());
+        rows.map(|row| u64::from(row.iter().map(|&crumbs| u32::from(crumbs)).sum::<u32>())).sum()
+    }
+
+    pub(super) fn crumbs_stored(&self) -> u64 {
+        self.nests.iter().map(|nest| u64::from(nest.count_ones())).sum()
+    }
+
+    /// Where `tile` is in the cells of either grid.
+    #[inline(always)]
+    pub(super) const fn index(&self, tile: Tile) -> usize {
+        tile.y as usize * self.food.width() + tile.x as usize
+    }
+}
+
+impl Parameters {
+    /// What an ant on the surface leaves on its tile.
+    #[inline(always)]
+    pub(super) const fn output(&self, mind: Mind) -> u16 {
+        if mind.is_carrying() { self.output_high } else { self.output_low }
+    }
+
+    #[inline(always)]
+    pub(super) fn with_deposit(&self, chemical: u16, output: u16) -> u16 {
+        chemical.saturating_add(output).min(self.max_chemical)
+    }
+}
