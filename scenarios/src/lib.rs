@@ -14,6 +14,7 @@
 //! # Ok::<(), swarmbench_scenarios::ParseError>(())
 //! ```
 
+pub mod ants;
 pub mod carts;
 pub mod fields;
 pub mod maps;
