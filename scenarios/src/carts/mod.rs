@@ -92,7 +92,7 @@ impl Scenario for Carts {
 
     fn window(&self) -> usize {
         // Containers and drones take turns, so their work is the same in every tick.
-        tuned::REBUILD_TICKS as usize
+        tuned::REBUILD_TICKS
     }
 
     fn checksum(&self) -> Checksum {

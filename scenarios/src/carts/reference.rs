@@ -53,15 +53,19 @@ impl Stepper<Carts> for Reference {
         phases.run("index", |_| trees.index_vehicles(vehicles));
         phases.run("look", |_| {
             due.retain(|&row| vehicles[row].timer.is_due());
-            let verdicts: Vec<_> =
-                due.iter().map(|&row| look::decide(factory, vehicles, trees, row)).collect();
+            let mut verdicts = Vec::new();
+            for &row in &due {
+                let mut verdict = look::plan(factory, vehicles, row);
+                if verdict.asks {
+                    look::probe(factory, vehicles, trees, row, &mut verdict);
+                }
+                verdicts.push(verdict);
+            }
             for (&row, verdict) in due.iter().zip(&verdicts) {
                 let Vehicle { timer, trip, log, .. } = &mut vehicles[row];
                 verdict.carry_out(timer, trip, log);
             }
-            factory
-                .counts
-                .end_tick(moved, verdicts.iter().filter(|verdict| verdict.has_asked).count() as u32);
+            factory.counts.end_tick(moved, verdicts.iter().filter(|verdict| verdict.asks).count() as u32);
         });
     }
 

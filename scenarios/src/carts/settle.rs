@@ -1,5 +1,7 @@
 //! Worlds at tick 0, and worlds that have settled.
 
+use std::ops::Range;
+
 use super::{
     Carts, Tuned,
     factory::{Counts, Factory, Lease, Post, Thing},
@@ -8,15 +10,19 @@ use super::{
         Layout,
         generate::{BLOCK_DISTRICTS, DISTRICT_VEHICLES, Districts},
     },
-    parameters::Parameters,
+    parameters::{Parameters, Policy},
     routes::Routes,
     rules::points,
     vehicle::{Entry, Fleet, Passage, Trip, Vehicle},
 };
 use crate::scenario::{Progress, Stepper};
 
-/// About one lap. Queries and moving vehicles are within 10% of their long-run values by then.
-const SETTLING_TICKS: u32 = 6000;
+/// About two laps. Queries and moving vehicles are within 10% of their long-run values by then.
+const SETTLING_TICKS: u32 = 12_000;
+
+/// The last of those, which run under the policy asked for. The others run under the cheapest,
+/// because traffic is much the same under all.
+const OWN_POLICY_TICKS: u32 = 600;
 
 impl Carts {
     /// The world at tick 0.
@@ -47,16 +53,24 @@ impl Carts {
 
     /// The same world after [`SETTLING_TICKS`], with its counts at zero.
     pub(super) fn settle(self, progress: Progress) -> Self {
+        let (own, switch) = (self.factory.parameters, SETTLING_TICKS - OWN_POLICY_TICKS);
+        let cheapest = Parameters { policy: Policy::FollowLeader, period: own.every, ..own };
+        let mut world = self.run(cheapest, 0..switch, progress).run(own, switch..SETTLING_TICKS, progress);
+        world.factory.counts = Counts::NONE;
+        world
+    }
+
+    fn run(mut self, parameters: Parameters, ticks: Range<u32>, progress: Progress) -> Self {
+        self.factory.parameters = parameters;
+        (0..self.vehicles.len()).for_each(|row| self.vehicles.at_mut(row).cut_short(parameters.period));
         let mut stepper = Tuned::load(self);
-        for tick in 0..SETTLING_TICKS {
+        for tick in ticks {
             stepper.tick(Default::default());
             if tick % 60 == 0 {
                 progress(f64::from(tick) / f64::from(SETTLING_TICKS));
             }
         }
-        let mut world = stepper.into_world();
-        world.factory.counts = Counts::NONE;
-        world
+        stepper.into_world()
     }
 
     /// A generated world that has settled. Past one block, its districts are copies of that block's.

@@ -232,6 +232,17 @@ pub(super) struct VehicleMut<'a> {
     pub(super) log: &'a mut Log,
 }
 
+impl VehicleMut<'_> {
+    /// Gives back the steps that it is cleared for beyond its present stretch of `period` ticks.
+    pub(super) fn cut_short(&mut self, period: u32) {
+        if let steps @ 1.. = self.timer.steps() {
+            let kept = (steps - 1) % period + 1;
+            *self.timer = Timer::moving(kept);
+            self.trip.left += steps - kept;
+        }
+    }
+}
+
 /// The vehicles, in rows of any order. No rule's result depends on that order.
 pub(super) trait Fleet {
     /// The row of vehicle `id`, unless it is gone.

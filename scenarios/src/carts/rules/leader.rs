@@ -7,7 +7,7 @@
 
 use crate::carts::{
     factory::Factory,
-    vehicle::{Fleet, Passage, Timer, VehicleMut, VehicleRef},
+    vehicle::{Fleet, Passage, VehicleMut, VehicleRef},
 };
 
 /// Covers the rounding of distances along a lane, in tiles.
@@ -62,14 +62,10 @@ fn walk(
         && let Some(row) = fleet.row_of(passage.vehicle)
         && let Some(age) = fleet.at(row).log.age_of(passage)
     {
-        let vehicle = fleet.at_mut(row);
+        let mut vehicle = fleet.at_mut(row);
         if age == 0 {
             next = vehicle.log.leader;
-            if let steps @ 1.. = vehicle.timer.steps() {
-                let kept = (steps - 1) % factory.parameters.period + 1;
-                *vehicle.timer = Timer::moving(kept);
-                vehicle.trip.left += steps - kept;
-            }
+            vehicle.cut_short(factory.parameters.period);
         }
         visit(vehicle, age);
     }

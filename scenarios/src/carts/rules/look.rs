@@ -30,8 +30,8 @@ enum Finding {
 /// What a vehicle will do. All are reached from the old state, and only then carried out.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::carts) struct Verdict {
-    /// Whether it asked the index.
-    pub(in crate::carts) has_asked: bool,
+    /// Whether it takes a spatial query.
+    pub(in crate::carts) asks: bool,
     has_lost_leader: bool,
     finding: Finding,
     steps: u8,
@@ -67,30 +67,37 @@ pub(in crate::carts) fn search_radius(kind: Kind, period: u32) -> f32 {
     kind.reach(Kind::LARGEST.body()) + stretches + ROUGHNESS
 }
 
-/// The verdict on a vehicle that is due, on a lane, and has any lease that it needs.
+/// The first half of the verdict on a vehicle that is due, on a lane, and has any lease that it needs:
+/// what it can tell without the index.
 #[inline(always)]
-pub(in crate::carts) fn decide<F: Fleet>(
+pub(in crate::carts) fn plan(factory: &Factory, fleet: &impl Fleet, row: usize) -> Verdict {
+    let (vehicle, period) = (fleet.at(row), factory.parameters.period);
+    let steps = vehicle.trip.next_steps(period);
+    let ask = Verdict { asks: true, steps: steps as u8, ..Verdict::default() };
+    if factory.parameters.policy != Policy::FollowLeader || vehicle.log.leader.is_none() {
+        return ask;
+    }
+    match leader::vouched_steps(factory, fleet, vehicle) {
+        Some(vouched) if vouched >= steps => {
+            // Whole periods, so that its next probe falls where it would have without a leader.
+            let most = vehicle.trip.next_steps(vouched.min(Timer::MOST));
+            Verdict { steps: steps.max(most - most % period) as u8, ..Verdict::default() }
+        }
+        Some(_) => ask,
+        None => Verdict { has_lost_leader: true, ..ask },
+    }
+}
+
+/// The second half, for a vehicle whose plan [asks](Verdict::asks).
+#[inline(always)]
+pub(in crate::carts) fn probe<F: Fleet>(
     factory: &Factory,
     fleet: &F,
     index: &impl Index<F>,
     row: usize,
-) -> Verdict {
-    let (vehicle, period) = (fleet.at(row), factory.parameters.period);
-    let steps = vehicle.trip.next_steps(period);
-    let mut verdict = Verdict { steps: steps as u8, ..Verdict::default() };
-    if factory.parameters.policy == Policy::FollowLeader && vehicle.log.leader.is_some() {
-        match leader::vouched_steps(factory, fleet, vehicle) {
-            Some(vouched) if vouched >= steps => {
-                // Whole periods, so that its next probe falls where it would have without a leader.
-                let most = vehicle.trip.next_steps(vouched.min(Timer::MOST));
-                return Verdict { steps: steps.max(most - most % period) as u8, ..verdict };
-            }
-            Some(_) => {}
-            None => verdict.has_lost_leader = true,
-        }
-    }
-
-    verdict.has_asked = true;
+    verdict: &mut Verdict,
+) {
+    let (vehicle, period, steps) = (fleet.at(row), factory.parameters.period, verdict.steps.into());
     let (kind, stretch) = (vehicle.trip.kind, stretch_of(vehicle, Vec2::ZERO, steps));
     let middle = vehicle.position.rough() + stretch.along / 2.0;
     index.vehicles_near(middle, search_radius(kind, period), |other| {
@@ -110,7 +117,6 @@ pub(in crate::carts) fn decide<F: Fleet>(
             }
         }
     });
-    verdict
 }
 
 #[inline(always)]
@@ -123,6 +129,10 @@ fn stretch_of(vehicle: VehicleRef, start: Vec2, steps: u32) -> Stretch {
 fn meet(vehicle: VehicleRef, stretch: Stretch, other: VehicleRef, period: u32) -> Finding {
     let (offset, reach) =
         (vehicle.position.to(*other.position), vehicle.trip.kind.reach(other.trip.kind.body()));
+    let furthest = reach + 2.0 * Kind::LARGEST.speed() as f32 * period as f32;
+    if offset.length_squared() > furthest * furthest {
+        return Finding::Nothing;
+    }
     let wanted = stretch_of(other, offset, other.trip.next_steps(period));
     if stretch.runs_into(offset, reach) {
         let (heading, theirs) = (vehicle.step.tiles(), other.step.tiles());

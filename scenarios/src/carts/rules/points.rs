@@ -17,7 +17,7 @@ const INACTIVITY_TICKS: u8 = 180;
 /// Whether [`visit`] or the leases could have anything to do with a vehicle that is due.
 #[inline(always)]
 pub(in crate::carts) fn is_near(trip: &Trip) -> bool {
-    trip.state != State::Driving || trip.left <= trip.gate || trip.left > trip.exit
+    (trip.state != State::Driving) | (trip.left <= trip.gate) | (trip.left > trip.exit)
 }
 
 /// Deals with a vehicle that is due. If it is still due afterwards, it is on a lane and wants to move.

@@ -1,17 +1,25 @@
 //! One job's rows: moving them all, and listing the few that have something to decide.
 
-use swarmbench_engine::vectorised;
+use swarmbench_engine::{prefetch, vectorised};
 
-use super::{BATCH_ROWS, fleet::Vehicles, grids::Grids};
+use super::{
+    BATCH_ROWS,
+    fleet::{Vehicles, prefetch_all_of},
+    grids::Grids,
+};
 use crate::carts::{
     factory::Factory,
     geometry::{Position, Step},
+    parameters::Policy,
     rules::{
         look::{self, Verdict},
         points,
     },
-    vehicle::{Log, Timer, Trip},
+    vehicle::{Columns, Log, Timer, Trip},
 };
+
+/// The vehicles that look together. What is prefetched for them fits in L1.
+const GROUP_ROWS: usize = 32;
 
 const _: () = assert!(BATCH_ROWS <= 1 << u16::BITS);
 
@@ -59,25 +67,53 @@ impl Batch {
                 }
             },
         );
-        self.near_points.clear();
-        self.near_points.extend(self.due.iter().filter(|&&row| points::is_near(&trip[usize::from(row)])));
+        // Without a branch, so that the cache misses overlap.
+        self.near_points.resize(self.due.len(), 0);
+        let mut count = 0;
+        for &row in &self.due {
+            self.near_points[count] = row;
+            count += usize::from(points::is_near(&trip[usize::from(row)]));
+        }
+        self.near_points.truncate(count);
     }
 
     pub(super) fn near_points(&self) -> impl Iterator<Item = usize> {
         self.near_points.iter().map(|&row| row.into())
     }
 
+    /// Reaches a verdict on each vehicle that is still due.
+    ///
+    /// One look is a chain of five cache misses. Taking a group through each link in turn lets the
+    /// misses of that link overlap.
     pub(super) fn look(&mut self, factory: &Factory, fleet: &Vehicles, grids: &Grids, first: usize) {
-        let timer = &fleet.table.columns().timer[first..];
-        self.due.retain(|&row| timer[usize::from(row)].is_due());
+        let Columns { position, step, timer, log, .. } = fleet.table.columns();
+        self.due.retain(|&row| timer[first + usize::from(row)].is_due());
         self.verdicts.clear();
-        for &row in &self.due {
-            self.verdicts.push(look::decide(factory, fleet, grids, first + usize::from(row)));
+        self.asked = 0;
+        for group in self.due.chunks(GROUP_ROWS) {
+            let rows = || group.iter().map(|&row| first + usize::from(row));
+            rows().for_each(|row| fleet.prefetch(row));
+            if factory.parameters.policy == Policy::FollowLeader {
+                for log in rows().map(|row| &log[row]) {
+                    prefetch_all_of(&factory.routes.lanes, log.lane());
+                    log.leader.inspect(|leader| fleet.prefetch(leader.vehicle as usize));
+                }
+            }
+            let done = self.verdicts.len();
+            self.verdicts.extend(rows().map(|row| look::plan(factory, fleet, row)));
+            let verdicts = &mut self.verdicts[done..];
+            let askers = || rows().zip(&*verdicts).filter(|(_, verdict)| verdict.asks).map(|(row, _)| row);
+            askers().for_each(|row| prefetch(step, row));
+            let _ = position;
+            for (row, verdict) in rows().zip(verdicts).filter(|(_, verdict)| verdict.asks) {
+                look::probe(factory, fleet, grids, row, verdict);
+                self.asked += 1;
+            }
         }
-        self.asked = self.verdicts.iter().map(|verdict| u32::from(verdict.has_asked)).sum();
     }
 
     pub(super) fn carry_out(&self, timer: &mut [Timer], trip: &mut [Trip], log: &mut [Log]) {
+        self.due.iter().for_each(|&row| prefetch(trip, row.into()));
         for (row, verdict) in self.due.iter().map(|&row| usize::from(row)).zip(&self.verdicts) {
             verdict.carry_out(&mut timer[row], &mut trip[row], &mut log[row]);
         }

@@ -1,17 +1,17 @@
 //! The vehicles as columns in spatial order.
 
-use glam::Vec2;
-use swarmbench_engine::{Handle, Table};
+use swarmbench_engine::{Handle, Table, prefetch};
 
 use crate::carts::vehicle::{Columns, ColumnsMut, Fleet, Vehicle, VehicleMut, VehicleRef};
 
-/// The least side of the squares by which rows are ordered, in tiles: about one district.
+/// The side of the squares by which rows are ordered, in tiles: about one district.
 const SQUARE_TILES: f32 = 128.0;
 
-/// The most squares along one side of the world.
-const MOST_SQUARES: f32 = 1024.0;
+/// Rows count as in spatial order if runs of neighbours are this long on average: a cache line of
+/// every column but the timers, twice over.
+const ROWS_A_JUMP: usize = 16;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Vehicles {
     pub(super) table: Table<Vehicle>,
     /// By id. `None` if the vehicle was gone when the world was loaded.
@@ -19,30 +19,22 @@ pub(super) struct Vehicles {
 }
 
 impl Vehicles {
-    /// Replaces the vehicles with these, whose ids are below `ids`.
-    ///
-    /// This is the only sort. A vehicle never leaves its routes and never overtakes, so its
-    /// neighbours now are its neighbours for good.
-    pub(super) fn load(&mut self, vehicles: &[Vehicle], ids: usize) {
-        let places = || vehicles.iter().map(|vehicle| vehicle.position.rough());
-        let low = places().reduce(Vec2::min).unwrap_or_default();
-        let extent = places().fold(low, Vec2::max) - low;
-        let side = SQUARE_TILES.max(extent.max_element() / MOST_SQUARES);
-        let columns = (extent.x / side) as u32 + 1;
-        let square = |vehicle: &Vehicle| {
-            let square = (vehicle.position.rough() - low) / side;
-            square.y as u32 * columns + square.x as u32
-        };
-        // Sorting before the table is filled spares it a second copy of each column.
-        let mut order: Vec<_> = vehicles.iter().map(square).zip(0_u32..).collect();
-        order.sort_unstable();
-        self.table = Table::new();
-        let rows = self.table.spawn(order.iter().map(|&(_, index)| vehicles[index as usize]));
-        self.handles.clear();
-        self.handles.resize(ids, None);
-        for row in rows {
-            self.handles[self.table.columns().trip[row].id as usize] = Some(self.table.handle(row));
+    /// Takes `vehicles`, whose ids are below `ids`.
+    pub(super) fn new(vehicles: &[Vehicle], ids: usize) -> Self {
+        let (mut table, mut handles) = (Table::<Vehicle>::new(), vec![None; ids]);
+        for row in table.spawn(spatial_order(vehicles).into_iter().map(|index| vehicles[index as usize])) {
+            handles[table.columns().trip[row].id as usize] = Some(table.handle(row));
         }
+        Self { table, handles }
+    }
+
+    /// Starts loading what the rules read of any vehicle that they deal with.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, row: usize) {
+        let Columns { position, trip, log, .. } = self.table.columns();
+        prefetch(position, row);
+        prefetch_all_of(trip, row);
+        prefetch_all_of(log, row);
     }
 
     /// In the order of their ids.
@@ -54,10 +46,39 @@ impl Vehicles {
     }
 }
 
+/// The indices of `vehicles` in the order of their rows.
+///
+/// This is the only sort. A vehicle never leaves its routes and never overtakes, so its neighbours
+/// now are its neighbours for good. A layout that lists its vehicles route by route is already in a
+/// better order than squares give, with each leader beside its follower.
+fn spatial_order(vehicles: &[Vehicle]) -> Vec<u32> {
+    let places = || vehicles.iter().map(|vehicle| vehicle.position.rough());
+    let jumps = places().zip(places().skip(1)).filter(|(a, b)| a.distance(*b) > SQUARE_TILES).count();
+    let mut order: Vec<_> = (0..vehicles.len() as u32).collect();
+    if jumps > vehicles.len() / ROWS_A_JUMP {
+        order.sort_by_cached_key(|&index| {
+            let square = (vehicles[index as usize].position.rough() / SQUARE_TILES).floor().as_ivec2();
+            (square.y, square.x)
+        });
+    }
+    order
+}
+
+/// Starts loading an item that may straddle two cache lines.
+#[inline(always)]
+pub(super) fn prefetch_all_of<T>(items: &[T], index: usize) {
+    prefetch(items, index);
+    prefetch(items, index + 1);
+}
+
 impl Fleet for Vehicles {
     #[inline(always)]
     fn row_of(&self, id: u32) -> Option<usize> {
-        self.table.row(self.handles[id as usize]?)
+        // Most vehicles are still in the row of their birth, which saves two cache misses.
+        match self.table.columns().trip.get(id as usize) {
+            Some(trip) if trip.id == id => Some(id as usize),
+            _ => self.table.row(self.handles[id as usize]?),
+        }
     }
 
     #[inline(always)]

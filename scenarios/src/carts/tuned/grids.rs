@@ -1,92 +1,102 @@
 //! Neighbour grids as the spatial index.
-//!
-//! Vehicles are slow, so their grid is rebuilt only now and then. In between, a search is widened by
-//! the furthest that any can have moved, and the rules test where each is now.
 
 use glam::Vec2;
-use rayon::prelude::*;
 use swarmbench_kernels::neighbours::NeighbourGrid;
 
-use super::fleet::Vehicles;
+use super::{fleet::Vehicles, shards::Shards};
 use crate::carts::{
     factory::{Factory, Thing},
-    geometry::Position,
     rules::{Index, drones::SERVICE_TILES, look},
     vehicle::Kind,
 };
 
-/// The ticks between two rebuilds of the vehicles' grid.
-pub(in crate::carts) const REBUILD_TICKS: u32 = 16;
+/// The side of the cells that are marked as near a thing, in tiles. No probe reaches half as far.
+const MARK_TILES: f32 = 8.0;
 
-#[derive(Debug, Default)]
+/// With the default trees, about one mark in a hundred is then set.
+const MARKS_A_VEHICLE: usize = 1;
+
+#[derive(Debug)]
 pub(super) struct Grids {
-    vehicles: NeighbourGrid,
-    /// The ticks since it was built.
-    age: u32,
-    things: NeighbourGrid,
-    things_for_drones: NeighbourGrid,
+    vehicles: Shards,
     containers: NeighbourGrid,
-    probe_radius: f32,
+    /// Its cells suit a drone's range. A probe seldom gets past `marks` to read it.
+    things: NeighbourGrid,
+    /// A bit for each cell, by hash, that lies within half a cell of a thing.
+    marks: Vec<u64>,
     drone_range: f32,
-    positions: Vec<Vec2>,
+    rough: Vec<Vec2>,
 }
 
 impl Grids {
-    pub(super) fn load(&mut self, factory: &Factory, fleet: &Vehicles) {
-        self.probe_radius = look::search_radius(Kind::Cart, factory.parameters.period) + drift(REBUILD_TICKS);
-        self.drone_range = factory.parameters.drone_range;
-        self.gather(factory.routes.layout.containers.iter().map(|container| container.position));
-        self.containers.rebuild(&self.positions, SERVICE_TILES);
-        self.index_things(&factory.things);
-        self.index_vehicles(fleet);
+    pub(super) fn new(factory: &Factory, fleet: &Vehicles) -> Self {
+        let mut grids = Self {
+            vehicles: Shards::new(look::search_radius(Kind::Cart, factory.parameters.period)),
+            containers: NeighbourGrid::default(),
+            things: NeighbourGrid::default(),
+            marks: vec![0; (fleet.table.len() * MARKS_A_VEHICLE / 64).next_power_of_two().max(64)],
+            drone_range: factory.parameters.drone_range,
+            rough: factory
+                .routes
+                .layout
+                .containers
+                .iter()
+                .map(|container| container.position.rough())
+                .collect(),
+        };
+        grids.containers.rebuild(&grids.rough, SERVICE_TILES);
+        grids.index_things(&factory.things);
+        grids.index_vehicles(fleet);
+        grids
     }
 
-    /// Takes note that the vehicles have moved by one tick.
-    pub(super) fn follow(&mut self, fleet: &Vehicles) {
-        self.age += 1;
-        if self.age == REBUILD_TICKS {
-            self.index_vehicles(fleet);
-        }
+    pub(super) fn follow(&mut self, fleet: &Vehicles, now: u32) {
+        self.vehicles.follow(fleet.table.columns().position, now);
     }
 
-    fn gather(&mut self, positions: impl Iterator<Item = Position>) {
-        self.positions.clear();
-        self.positions.extend(positions.map(Position::rough));
+    /// The word and the bit that mark the cell of `at`. Cells in a row share words, as nearby probes do.
+    #[inline(always)]
+    fn mark(&self, at: Vec2) -> (usize, u64) {
+        let cell = (at / MARK_TILES).as_ivec2();
+        let bit = cell.y.wrapping_mul(0x9e37_79b9_u32 as i32).wrapping_add(cell.x) as usize;
+        ((bit / 64) & (self.marks.len() - 1), 1 << (bit % 64))
     }
-}
-
-/// The furthest that a vehicle moves in so many ticks.
-#[inline(always)]
-fn drift(ticks: u32) -> f32 {
-    Kind::LARGEST.speed() as f32 * ticks as f32
 }
 
 impl Index<Vehicles> for Grids {
     fn index_vehicles(&mut self, fleet: &Vehicles) {
-        let positions = fleet.table.columns().position.par_iter().with_min_len(super::BATCH_ROWS);
-        positions.map(|position| position.rough()).collect_into_vec(&mut self.positions);
-        self.vehicles.rebuild(&self.positions, self.probe_radius);
-        self.age = 0;
+        self.vehicles.rebuild_all(fleet.table.columns().position);
     }
 
     fn index_things(&mut self, things: &[Thing]) {
-        self.gather(things.iter().map(|thing| thing.position));
-        self.things.rebuild(&self.positions, self.probe_radius);
-        self.things_for_drones.rebuild(&self.positions, self.drone_range);
+        self.rough.clear();
+        self.rough.extend(things.iter().map(|thing| thing.position.rough()));
+        self.things.rebuild(&self.rough, self.drone_range);
+        self.marks.fill(0);
+        for &at in &self.rough {
+            for corner in [Vec2::ONE, Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0)] {
+                let (word, bit) = self.mark(at + corner * MARK_TILES / 2.0);
+                self.marks[word] |= bit;
+            }
+        }
     }
 
     #[inline(always)]
-    fn vehicles_near(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(usize)) {
-        self.vehicles.for_each_within(centre, radius + drift(self.age), |row, _| visit(row as usize));
+    fn vehicles_near(&self, centre: Vec2, radius: f32, visit: impl FnMut(usize)) {
+        self.vehicles.for_each_near(centre, radius, visit);
     }
 
     #[inline(always)]
-    fn things_near(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(usize)) {
-        self.things.for_each_within(centre, radius, |thing, _| visit(thing as usize));
+    fn things_near(&self, centre: Vec2, radius: f32, visit: impl FnMut(usize)) {
+        debug_assert!(radius < MARK_TILES / 2.0);
+        let (word, bit) = self.mark(centre);
+        if self.marks[word] & bit != 0 {
+            self.things_in_range(centre, radius, visit);
+        }
     }
 
     fn things_in_range(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(usize)) {
-        self.things_for_drones.for_each_within(centre, radius, |thing, _| visit(thing as usize));
+        self.things.for_each_within(centre, radius, |thing, _| visit(thing as usize));
     }
 
     fn containers_near(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(usize)) {

@@ -3,12 +3,17 @@
 mod batch;
 mod fleet;
 mod grids;
+mod shards;
 
 use rayon::prelude::*;
 use swarmbench_engine::Phases;
 
-pub(super) use self::grids::REBUILD_TICKS;
-use self::{batch::Batch, fleet::Vehicles, grids::Grids};
+pub(super) use self::shards::REBUILD_TICKS;
+use self::{
+    batch::Batch,
+    fleet::{Vehicles, prefetch_all_of},
+    grids::Grids,
+};
 use super::{
     Carts,
     factory::Factory,
@@ -20,6 +25,9 @@ use crate::scenario::Stepper;
 /// The rows of one job: some tens of microseconds of work.
 const BATCH_ROWS: usize = 1 << 12;
 
+/// How many rows ahead a vehicle is prefetched, and half as many its point.
+const ROWS_AHEAD: usize = 12;
+
 /// The way to advance [`Carts`] that we would ship.
 #[derive(Debug)]
 pub struct Tuned {
@@ -27,20 +35,21 @@ pub struct Tuned {
     fleet: Vehicles,
     grids: Grids,
     batches: Vec<Batch>,
+    /// The rows that a point or a lease may concern in this tick.
+    near_points: Vec<usize>,
 }
 
 impl Stepper<Carts> for Tuned {
     fn load(Carts { mut factory, vehicles }: Carts) -> Self {
-        let (mut fleet, mut grids) = (Vehicles::default(), Grids::default());
         factory.things.reserve(factory.most_things());
-        fleet.load(&vehicles, factory.routes.layout.starts.len());
-        grids.load(&factory, &fleet);
+        let fleet = Vehicles::new(&vehicles, factory.routes.layout.starts.len());
+        let grids = Grids::new(&factory, &fleet);
         let batches = vehicles.chunks(BATCH_ROWS).map(|rows| Batch::new(rows.len())).collect();
-        Self { factory, fleet, grids, batches }
+        Self { factory, fleet, grids, batches, near_points: Vec::with_capacity(vehicles.len()) }
     }
 
     fn tick(&mut self, phases: Phases) {
-        let Self { factory, fleet, grids, batches } = self;
+        let Self { factory, fleet, grids, batches, near_points } = self;
         rules::upkeep(factory, fleet, grids, phases);
         batches.truncate(fleet.table.len().div_ceil(BATCH_ROWS));
         phases.run("move", |phase| {
@@ -52,16 +61,24 @@ impl Stepper<Carts> for Tuned {
                 phase.job(|| batch.advance(position, step, timer, trip));
             });
         });
-        let near_points = || {
-            let firsts = (0..).step_by(BATCH_ROWS);
-            firsts.zip(&*batches).flat_map(|(first, batch)| batch.near_points().map(move |row| first + row))
-        };
-        phases.run("points", |_| near_points().for_each(|row| points::visit(factory, fleet.at_mut(row))));
-        phases.run("leases", |_| {
-            near_points().for_each(|row| leases::apply(factory, fleet.at(row)));
-            near_points().for_each(|row| leases::wait_if_refused(factory, fleet.at_mut(row)));
+        phases.run("points", |_| {
+            near_points.clear();
+            for (first, batch) in (0..).step_by(BATCH_ROWS).zip(&*batches) {
+                near_points.extend(batch.near_points().map(|row| first + row));
+            }
+            for_each_prefetched(near_points, factory, fleet, |factory, fleet, row| {
+                points::visit(factory, fleet.at_mut(row))
+            });
         });
-        phases.run("index", |_| grids.follow(fleet));
+        phases.run("leases", |_| {
+            for_each_prefetched(near_points, factory, fleet, |factory, fleet, row| {
+                leases::apply(factory, fleet.at(row))
+            });
+            for_each_prefetched(near_points, factory, fleet, |factory, fleet, row| {
+                leases::wait_if_refused(factory, fleet.at_mut(row))
+            });
+        });
+        phases.run("index", |_| grids.follow(fleet, factory.now));
         phases.run("look", |phase| {
             // Nothing is written until all have looked, and then each writes only its own row.
             batches.par_iter_mut().enumerate().for_each(|(index, batch)| {
@@ -85,5 +102,24 @@ impl Stepper<Carts> for Tuned {
 
     fn world(&self) -> Carts {
         Carts { factory: self.factory.clone(), vehicles: self.fleet.to_vec() }
+    }
+}
+
+/// Applies a rule that concerns a vehicle and its point to each of `rows`.
+#[inline(always)]
+fn for_each_prefetched(
+    rows: &[usize],
+    factory: &mut Factory,
+    fleet: &mut Vehicles,
+    rule: impl Fn(&mut Factory, &mut Vehicles, usize),
+) {
+    for (index, &row) in rows.iter().enumerate() {
+        rows.get(index + ROWS_AHEAD).inspect(|&&far| fleet.prefetch(far));
+        if let Some(&near) = rows.get(index + ROWS_AHEAD / 2) {
+            let point = fleet.at(near).trip.point as usize;
+            prefetch_all_of(&factory.posts, point);
+            prefetch_all_of(&factory.routes.layout.points, point);
+        }
+        rule(factory, fleet, row);
     }
 }
