@@ -68,6 +68,15 @@ impl Output {
         fs::metadata(&self.named).is_ok_and(|found| !found.is_file() && !found.is_dir())
     }
 
+    /// Whether saving one would replace the other.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        let place = |output: &Self| {
+            let file = std::path::absolute(&output.target).ok()?;
+            Some(fs::canonicalize(file.parent()?).ok()?.join(file.file_name()?))
+        };
+        !self.is_stream() && place(self).is_some_and(|own| Some(own) == place(other))
+    }
+
     pub(crate) fn save(&self, text: &str) -> Result<(), Error> {
         self.save_with(|file| file.write_all(text.as_bytes()))
     }

@@ -53,6 +53,7 @@ mod error;
 mod files;
 mod harness;
 mod machine;
+mod simulate;
 mod timer;
 mod workloads;
 

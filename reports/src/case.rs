@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::Latency;
+use crate::{Latency, Phase};
 
 /// One workload × parameters × size × variant × threads. What was not measured is `None`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -75,6 +75,9 @@ pub struct Case {
     /// The times of single queries, ticks or passes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub latency: Option<Latency>,
+    /// Where a scenario's tick goes, in the order in which the phases first ran.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub phases: Vec<Phase>,
     /// The time of the work done once per map, 0 where there is none.
     pub setup_ns: Option<u64>,
     /// The threads that set-up ran on.
@@ -139,6 +142,7 @@ impl Case {
     /// Takes the case out of the ranking, and drops its times.
     pub fn reject(&mut self, status: Status, reason: impl Into<String>) {
         (self.status, self.reason, self.latency, self.sliced) = (status, Some(reason.into()), None, None);
+        self.phases.clear();
         self.set_samples(Vec::new());
     }
 

@@ -26,21 +26,25 @@ pub(crate) fn columns(group: &Group) -> Vec<Column> {
         }
     };
     let (figures, words) = (false, true);
+    let timed = timed(group);
     add("threads", figures, &|row| Some(row.case.threads.to_string()));
     add("#", figures, &|row| Some(row.rank.to_string()));
     add("variant", words, &|row| Some(contestant(row.case)));
     add(&format!("per {}", group.first.item_name()), figures, &|row| {
         row.case.time_per_item_ns().map(units::time)
     });
-    add("per pass", figures, &|row| {
+    add(if timed == "tick" { "per tick" } else { "per pass" }, figures, &|row| {
         Some(format!("{}{}", if row.case.sliced.is_some() { "≈ " } else { "" }, units::time(row.time_ns)))
     });
-    let timed = group.rows.iter().find_map(|row| row.case.latency.as_ref()).map_or("", |latency| &latency.of);
     for percent in [50.0, 99.0] {
         add(&format!("{timed} p{percent}"), figures, &|row| {
             Some(units::time(row.case.latency.as_ref()?.at(percent)? as f64))
         });
     }
+    let is_scenario = timed == "tick";
+    add("tick max", figures, &|row| {
+        Some(units::time(row.case.latency.as_ref().filter(|_| is_scenario)?.max_ns as f64))
+    });
     add("speed-up [99%]", words, &|row| Some(row.speed_up_text()));
     add("efficiency", figures, &|row| row.efficiency.map(units::percent));
     add("set-up", figures, &|row| {
@@ -52,12 +56,27 @@ pub(crate) fn columns(group: &Group) -> Vec<Column> {
             .map(|items| if items.is_finite() { units::count(items as u64) } else { "never".into() })
     });
     add("memory", figures, &|row| row.case.heap_bytes.map(units::bytes));
+    add(&format!("bytes per {}", group.first.item_name()), figures, &|row| {
+        let bytes = row.case.heap_bytes.filter(|_| is_scenario && row.case.items > 0)?;
+        Some(units::digits(bytes as f64 / row.case.items as f64))
+    });
     let metrics: BTreeSet<_> = group.rows.iter().flat_map(|row| row.case.metrics.keys()).collect();
-    for name in metrics {
+    for name in metrics.into_iter().filter(|name| !is_of_the_world(group, name)) {
         add(name, figures, &|row| row.case.metrics.get(name).map(units::metric));
     }
     add("verified", words, &|row| row.case.verified.clone().filter(|_| !is_fully_verified(group)));
     columns
+}
+
+/// What the group's single timings are of, such as `query` or `tick`.
+fn timed<'a>(group: &Group<'a>) -> &'a str {
+    group.rows.iter().find_map(|row| row.case.latency.as_ref()).map_or("", |latency| &latency.of)
+}
+
+/// Whether a scenario's metric is the same in every row, and so is said once below the table.
+fn is_of_the_world(group: &Group, metric: &str) -> bool {
+    let same = |pair: &[Row]| pair[0].case.metrics.get(metric) == pair[1].case.metrics.get(metric);
+    timed(group) == "tick" && group.rows.windows(2).all(same)
 }
 
 fn is_fully_verified(group: &Group) -> bool {
@@ -67,6 +86,18 @@ fn is_fully_verified(group: &Group) -> bool {
 /// What a reader must know to take the group's figures rightly.
 pub(crate) fn remarks(group: &Group) -> Vec<String> {
     let mut remarks = group.first.notes.clone();
+    let metrics = group.rows.iter().take(1).flat_map(|row| &row.case.metrics);
+    let metrics: Vec<_> = metrics
+        .filter(|(name, _)| is_of_the_world(group, name))
+        .map(|(name, value)| format!("{name} {}", units::metric(value)))
+        .collect();
+    if !metrics.is_empty() {
+        remarks.push(format!("The world: {}.", metrics.join(", ")));
+    }
+    let lacks_tail = |row: &Row| row.case.latency.as_ref().is_some_and(|latency| latency.at(99.0).is_none());
+    if timed(group) == "tick" && group.rows.iter().any(lacks_tail) {
+        remarks.push("A p99 is shown from 300 ticks on; a longer --time gives more.".to_owned());
+    }
     if !group.rows.is_empty() && is_fully_verified(group) {
         remarks.push("Every ranked answer was verified in full.".to_owned());
     }

@@ -16,6 +16,7 @@
 mod case;
 mod columns;
 mod latency;
+mod phases;
 mod ranking;
 mod ratio;
 mod run;
@@ -24,5 +25,6 @@ pub mod units;
 
 pub use case::{Case, Input, Status};
 pub use latency::{Latency, LatencyRecorder, Percentile};
+pub use phases::Phase;
 pub use ratio::Ratio;
 pub use run::{Machine, ReadError, Run};

@@ -4,7 +4,8 @@ use comfy_table::{CellAlignment, LineStyle, Table, TableStyle};
 
 use crate::{
     Case, Status,
-    columns::{columns, remarks},
+    columns::{Column, columns, remarks},
+    phases::share_columns,
     ranking::{Group, contestant, gather, groups},
 };
 
@@ -33,13 +34,17 @@ pub fn list<R: IntoIterator<Item = String>>(heads: &[&str], rows: impl IntoItera
     table(heads.iter().copied(), rows).trim_fmt() + "\n"
 }
 
-fn group_timings(group: &Group) -> String {
-    let columns = columns(group);
-    let rows = (0..group.rows.len()).map(|row| columns.iter().map(move |column| column.cells[row].clone()));
+fn column_table(columns: &[Column]) -> Option<Table> {
+    let rows = (0..columns.first()?.cells.len())
+        .map(|row| columns.iter().map(move |column| column.cells[row].clone()));
     let mut table = table(columns.iter().map(|column| column.head.as_str()), rows);
-    for (drawn, _) in table.column_iter_mut().zip(&columns).filter(|(_, column)| !column.is_text) {
+    for (drawn, _) in table.column_iter_mut().zip(columns).filter(|(_, column)| !column.is_text) {
         drawn.set_cell_alignment(CellAlignment::Right);
     }
+    Some(table)
+}
+
+fn group_timings(group: &Group) -> String {
     let alike = gather(&group.unranked, |case| (contestant(case), case.status, &case.reason));
     let faults = alike.iter().map(|cases| {
         let threads: Vec<_> = cases.iter().map(|case| case.threads.to_string()).collect();
@@ -48,11 +53,16 @@ fn group_timings(group: &Group) -> String {
         let reason = cases[0].reason.as_deref().unwrap_or("no samples");
         format!("{status}: {} (threads {}): {reason}", contestant(cases[0]), threads.join(", "))
     });
-    section(&group.title(), (!group.rows.is_empty()).then_some(table), faults.chain(remarks(group)))
+    let tables = [columns(group), share_columns(group)].map(|columns| column_table(&columns));
+    section(&group.title(), tables.into_iter().flatten(), faults.chain(remarks(group)))
 }
 
-fn section(title: &str, table: Option<Table>, lines: impl IntoIterator<Item = String>) -> String {
-    let table = table.map_or_else(String::new, |table| table.trim_fmt() + "\n");
+fn section(
+    title: &str,
+    tables: impl IntoIterator<Item = Table>,
+    lines: impl IntoIterator<Item = String>,
+) -> String {
+    let table = tables.into_iter().map(|table| table.trim_fmt() + "\n").collect::<Vec<_>>().join("\n");
     let lines: String = lines.into_iter().map(|line| format!(" {}\n", printable(&line))).collect();
     format!("{}\n{table}{lines}\n", printable(title))
 }

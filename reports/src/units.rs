@@ -53,7 +53,7 @@ pub fn value(value: &Value) -> String {
 }
 
 /// A metric, rounded for reading.
-pub(crate) fn metric(metric: &Value) -> String {
+pub fn metric(metric: &Value) -> String {
     metric.as_u64().map(count).or_else(|| metric.as_f64().map(digits)).unwrap_or_else(|| value(metric))
 }
 

@@ -26,6 +26,10 @@ fn variants(workload: &AnyWorkload) -> Vec<&str> {
     workload.variants.iter().map(|variant| variant.name).collect()
 }
 
+fn presets(workload: &AnyWorkload) -> Vec<&str> {
+    workload.description.worlds.iter().flat_map(|worlds| worlds.presets).map(|preset| preset.0).collect()
+}
+
 fn as_json(workload: &AnyWorkload) -> Value {
     let description = &workload.description;
     let params = description.params.iter().map(|param| (param.name.to_owned(), param.default.clone()));
@@ -36,6 +40,7 @@ fn as_json(workload: &AnyWorkload) -> Value {
         "version": description.version,
         "size": description.size,
         "variants": variants(workload),
+        "presets": presets(workload),
         "params": params.collect::<Map<_, _>>(),
     })
 }
@@ -46,8 +51,10 @@ fn as_text(workload: &AnyWorkload) -> String {
         [param.name.to_owned(), units::value(&param.default), param.about.to_owned(), param.allowed()]
     });
     let params = terminal::list(&["parameter", "default", "meaning", "values"], params);
+    let presets = presets(workload).join(", ");
+    let presets = if presets.is_empty() { presets } else { format!("\n presets: {presets}") };
     format!(
-        "{} ({}): {}\n variants: {}\n default size: {}\n{}\n",
+        "{} ({}): {}\n variants: {}{presets}\n default size: {}\n{}\n",
         description.name,
         description.kind(),
         description.about,

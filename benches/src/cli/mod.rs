@@ -1,5 +1,6 @@
 //! The command line: this file parses and dispatches, and each command has its own.
 
+mod capacity;
 mod dump;
 mod list;
 pub(crate) mod numbers;
@@ -7,6 +8,7 @@ mod preset;
 mod recorder;
 mod run;
 mod select;
+mod simulate;
 mod tour;
 
 use std::{
@@ -39,6 +41,10 @@ enum Command {
     Verify(run::VerifyArgs),
     /// Write an input and one variant's answer as .npy files
     Dump(dump::Args),
+    /// Run a scenario from tick 0, and show its metrics, a picture or a trace
+    Simulate(simulate::Args),
+    /// Find the most agents whose tick fits a budget
+    Capacity(capacity::Args),
 }
 
 /// How a command that was used rightly ends.
@@ -67,6 +73,8 @@ pub(crate) fn main(bench: &Bench, args: Vec<OsString>) -> ExitCode {
         Some(Command::Run(args)) => run::run(bench, args, typed),
         Some(Command::Verify(args)) => run::verify(bench, args, typed),
         Some(Command::Dump(args)) => dump::run(bench, &args),
+        Some(Command::Simulate(args)) => simulate::run(bench, &args),
+        Some(Command::Capacity(args)) => capacity::run(bench, &args),
     };
     ExitCode::from(outcome.map_or_else(
         |error| {

@@ -14,7 +14,6 @@ pub(crate) struct Worlds {
     pub(crate) defaults: Setup,
     /// Names and TOML.
     pub(crate) presets: &'static [(&'static str, &'static str)],
-    pub(crate) max_size: usize,
     /// Starts a new world at tick 0, in the current pool.
     pub(crate) simulate: Simulate,
 }

@@ -1,11 +1,13 @@
 //! Verifies and times one group of cases. docs/method.md gives the reasons for each step.
 
+mod capacity;
 mod check;
 mod evict;
 mod field;
 mod forecast;
 mod judge;
 mod pass;
+mod phases;
 mod rounds;
 mod sample;
 mod setup;
@@ -22,6 +24,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use swarmbench_reports::{Case, Status, units};
 
 pub(crate) use self::{
+    capacity::{Budget, Capacity, Limit, Tail},
     field::{Field, Made},
     pass::Pass,
     sample::Stop,

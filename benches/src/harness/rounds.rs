@@ -8,7 +8,7 @@ use std::{
 use swarmbench_engine::Random;
 
 use super::{
-    Fault, Field, Harness, Stop, judge,
+    Fault, Field, Harness, Stop, judge, phases,
     sample::{Sampler, Watch},
 };
 use crate::{
@@ -83,6 +83,15 @@ pub(super) fn run(harness: &Harness, fields: &mut [Field], time: Duration) {
             if field.entrants[lane.entrant].is_running()
                 && let Err(fault) = lane.sample(harness, field, Slice::through(pivot, lane.stride), budget)
             {
+                fault.mark(&mut field.entrants[lane.entrant].case);
+            }
+        }
+    }
+    for lane in &lanes {
+        let field = &mut fields[lane.field];
+        if field.is_scenario && field.entrants[lane.entrant].is_running() {
+            harness.show(1, 1, format!("timing the phases of {}", field.entrants[lane.entrant].case.variant));
+            if let Err(fault) = phases::measure(harness, field, lane.entrant, time) {
                 fault.mark(&mut field.entrants[lane.entrant].case);
             }
         }

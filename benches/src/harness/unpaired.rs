@@ -4,7 +4,8 @@
 use swarmbench_reports::{Case, LatencyRecorder, Status};
 
 use super::{
-    Fault, Field, Harness, Plan, evict::evict, field::Made, judge, rounds::MIN_ROUNDS, setup::Prepared,
+    Fault, Field, Harness, Plan, evict::evict, field::Made, judge, phases::Watch, rounds::MIN_ROUNDS,
+    setup::Prepared,
 };
 use crate::{
     Error, Probe, Request, allocator,
@@ -79,6 +80,9 @@ fn tick_on(
                 (0..MIN_ROUNDS).map(|_| (0..window).map(&mut tick).sum::<f64>() / window as f64).collect(),
             );
             (case.latency, case.unpaired) = (latency.summary("tick"), true);
+            let mut watch = Watch::new(harness);
+            watch.window(&**method, input, &mut state, None);
+            case.phases = watch.phases();
         }
         let (answer, metrics) = method.finish(input, state);
         case.metrics = metrics.into_iter().map(|(name, value)| (name.into(), json_number(value))).collect();

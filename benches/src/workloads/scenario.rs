@@ -87,7 +87,7 @@ impl<S: Listed> Workload for Settled<S> {
         description.params = S::PARAMETERS.iter().map(|known| Param::of_scenario(known, &defaults)).collect();
         description.tour_size = S::TOUR_SIZE;
         let simulate = simulate::<S>;
-        description.worlds = Some(Worlds { defaults, presets: S::PRESETS, max_size: S::MAX_SIZE, simulate });
+        description.worlds = Some(Worlds { defaults, presets: S::PRESETS, simulate });
         description
     }
 
