@@ -115,7 +115,7 @@ impl Districts {
 }
 
 impl Layout {
-    /// A factory with so many vehicles, and eight tiles of route for each from 36 vehicles up.
+    /// A factory with so many vehicles, and eight tiles of route for each in a full district.
     pub(in crate::carts) fn generate(vehicles: usize, seed: u64) -> Self {
         let (districts, mut layout) = (Districts::of(vehicles), Self::default());
         for district in 0..districts.count() {

@@ -23,7 +23,8 @@ fn any_size_has_that_many_vehicles_with_room_for_each() {
         let world = generated(size, size as u64, "periodic");
         assert_eq!((world.agents(), world.validate()), (size, Ok(())));
         let tiles: f32 = world.factory.routes.lanes.iter().map(|lane| lane.length).sum();
-        assert!(size < 96 || (7.9..8.9).contains(&(tiles / size as f32)), "{size}: {tiles}");
+        // The last districts cannot shrink to fit their few vehicles.
+        assert!((0.0..340.0).contains(&(tiles - 8.0 * size as f32)), "{size}: {tiles}");
     }
 }
 
@@ -82,14 +83,17 @@ fn a_tiled_world_is_sound_its_copies_drift_apart_and_its_work_is_steady() {
     let size = block + 20 * DISTRICT_VEHICLES + 7;
     let world = Carts::settled(&setup(size, 4, "follow-leader"), &|_| ()).unwrap();
     assert_eq!((world.agents(), world.validate()), (size, Ok(())));
-    let twins = |world: &Carts| {
-        (0..900).filter(|&id| world.vehicles[id].timer == world.vehicles[block + id].timer).count()
+    let twin_districts = |world: &Carts| {
+        let [first, copies] = [0, block].map(|id| world.vehicles[id..].chunks(DISTRICT_VEHICLES).take(19));
+        let progress =
+            |vehicles: &[Vehicle]| vehicles.iter().map(|v| (v.timer, v.trip.left)).collect::<Vec<_>>();
+        first.zip(copies).filter(|(first, copy)| progress(first) == progress(copy)).count()
     };
-    assert_eq!(twins(&world), 900);
+    assert_eq!(twin_districts(&world), 19);
 
     let early = advanced::<Tuned>(world, 300);
     let mut late = unaudited(early.clone(), 5000);
-    assert!(twins(&late) < 200);
+    assert_eq!(twin_districts(&late), 0);
     late.factory.counts = crate::carts::factory::Counts::NONE;
     let late = unaudited(late, 300);
     assert_eq!((late.validate(), late.notes()), (Ok(()), Vec::new()));

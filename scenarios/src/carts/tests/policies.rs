@@ -116,6 +116,7 @@ fn tangle(seed: u64) -> String {
 
 #[test]
 fn in_any_tangle_nothing_overlaps_and_following_moves_as_periodic_does() {
+    const TANGLES: u64 = 100;
     let (mut tangles, mut skipped, mut jammed) = (0, 0.0, 0.0);
     for seed in 0..TANGLES {
         let world = |policy| Carts::new(&setup(1, seed, policy).with_preset(&tangle(seed)).unwrap());
@@ -132,9 +133,7 @@ fn in_any_tangle_nothing_overlaps_and_following_moves_as_periodic_does() {
         jammed += following.metric("head_on_blocked");
     }
     assert!(
-        tangles > TANGLES / 8 && skipped > 0.1 * tangles as f64 && jammed > 0.0,
+        tangles > TANGLES / 2 && skipped > 0.1 * tangles as f64 && jammed > 0.0,
         "{tangles}, {skipped}, {jammed}"
     );
 }
-
-const TANGLES: u64 = 120;

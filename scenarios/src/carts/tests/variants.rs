@@ -61,6 +61,9 @@ fn one_scene_has_a_pinned_checksum_at_any_thread_count() {
             (0..600).for_each(|_| stepper.tick(Default::default()));
             stepper.into_world()
         });
-        assert_eq!((world.checksum().to_string().as_str(), world.metric("deliveries")), ("PIN", 0.0));
+        assert_eq!(
+            (world.checksum().to_string().as_str(), world.metric("deliveries")),
+            ("2b5cc76aa90540a0", 849.0)
+        );
     }
 }
