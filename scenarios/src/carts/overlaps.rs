@@ -45,7 +45,9 @@ fn search<B>(
         (0..).zip(vehicles).map(|(index, (position, kind))| circle(position, kind.body(), Some(index)));
     let mut circles: Vec<_> =
         vehicles.chain(things.iter().map(|thing| circle(thing.position, Thing::BODY, None))).collect();
-    circles.par_sort_unstable_by(|a, b| a.strip.cmp(&b.strip).then(a.centre.x.total_cmp(&b.centre.x)));
+    circles.par_sort_unstable_by_key(|circle| circle.strip);
+    let strips = circles.par_chunk_by_mut(|a, b| a.strip == b.strip);
+    strips.for_each(|strip| strip.sort_by(|a, b| a.centre.x.total_cmp(&b.centre.x)));
 
     let mut below = 0;
     for (index, a) in circles.iter().enumerate() {

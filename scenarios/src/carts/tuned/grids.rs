@@ -13,16 +13,14 @@ use crate::carts::{
 /// The side of the cells that are marked as near a thing, in tiles. No probe reaches half as far.
 const MARK_TILES: f32 = 8.0;
 
-/// With the default trees, about one mark in a hundred is then set.
-const MARKS_A_VEHICLE: usize = 1;
-
 #[derive(Debug)]
 pub(super) struct Grids {
     vehicles: Shards,
     containers: NeighbourGrid,
     /// Its cells suit a drone's range. A probe seldom gets past `marks` to read it.
     things: NeighbourGrid,
-    /// A bit for each cell, by hash, that lies within half a cell of a thing.
+    /// A bit for each cell, by hash, that lies within half a cell of a thing. With a bit for each
+    /// vehicle and the default trees, about one in seventy is set.
     marks: Vec<u64>,
     drone_range: f32,
     rough: Vec<Vec2>,
@@ -34,7 +32,7 @@ impl Grids {
             vehicles: Shards::new(look::search_radius(Kind::Cart, factory.parameters.period)),
             containers: NeighbourGrid::default(),
             things: NeighbourGrid::default(),
-            marks: vec![0; (fleet.table.len() * MARKS_A_VEHICLE / 64).next_power_of_two().max(64)],
+            marks: vec![0; (fleet.table.len() / 64).next_power_of_two().max(64)],
             drone_range: factory.parameters.drone_range,
             rough: factory
                 .routes
@@ -45,6 +43,9 @@ impl Grids {
                 .collect(),
         };
         grids.containers.rebuild(&grids.rough, SERVICE_TILES);
+        // Sizes the buffers for the most things that can stand, so that no tick has to.
+        grids.rough.resize(factory.most_things(), Vec2::ZERO);
+        grids.things.rebuild(&grids.rough, grids.drone_range);
         grids.index_things(&factory.things);
         grids.index_vehicles(fleet);
         grids

@@ -18,7 +18,7 @@ use super::{
     Carts,
     factory::Factory,
     rules::{self, leases, points},
-    vehicle::{ColumnsMut, Fleet},
+    vehicle::{ColumnsMut, Fleet, Vehicle},
 };
 use crate::scenario::Stepper;
 
@@ -39,13 +39,25 @@ pub struct Tuned {
     near_points: Vec<usize>,
 }
 
-impl Stepper<Carts> for Tuned {
-    fn load(Carts { mut factory, vehicles }: Carts) -> Self {
+impl Tuned {
+    fn new(mut factory: Factory, vehicles: &[Vehicle]) -> Self {
         factory.things.reserve(factory.most_things());
-        let fleet = Vehicles::new(&vehicles, factory.routes.layout.starts.len());
+        let fleet = Vehicles::new(vehicles, factory.routes.layout.starts.len());
         let grids = Grids::new(&factory, &fleet);
         let batches = vehicles.chunks(BATCH_ROWS).map(|rows| Batch::new(rows.len())).collect();
         Self { factory, fleet, grids, batches, near_points: Vec::with_capacity(vehicles.len()) }
+    }
+}
+
+impl Stepper<Carts> for Tuned {
+    fn load(world: Carts) -> Self {
+        Self::new(world.factory, &world.vehicles)
+    }
+
+    fn reload(&mut self, world: &Carts) {
+        // The old columns go first, so that two sets are never held.
+        self.fleet = Vehicles::new(&[], 0);
+        *self = Self::new(world.factory.clone(), &world.vehicles);
     }
 
     fn tick(&mut self, phases: Phases) {
