@@ -47,6 +47,18 @@ impl Lane {
         (u32::MAX << self.part_at(from)) & (u32::MAX >> (u32::BITS - 1 - self.part_at(to)))
     }
 
+    /// At least the parts within `reach` of a segment, whose ends are given as along and aside.
+    fn parts_near(&self, [a, b]: [Vec2; 2], reach: f32) -> u32 {
+        let along_at = |aside: f32| a.x + (b.x - a.x) * (aside - a.y) / (b.y - a.y);
+        if a.y.min(b.y) >= reach || a.y.max(b.y) <= -reach {
+            return 0;
+        }
+        let [first, last] =
+            [a, b].map(|end| if end.y.abs() > reach { along_at(reach.copysign(end.y)) } else { end.x });
+        let (from, to) = (first.min(last) - reach, first.max(last) + reach);
+        if to < 0.0 || from > self.length { 0 } else { self.parts(from, to) }
+    }
+
     /// The tiles from `along` to the first of `parts` that is not behind it.
     #[inline(always)]
     pub(super) fn tiles_before(&self, parts: u32, along: f32) -> f32 {
@@ -125,13 +137,17 @@ impl Routes {
     pub(super) fn for_parts_near(&self, position: Position, reach: f32, mut visit: impl FnMut(usize, u32)) {
         let spot = position.tiles();
         self.for_lanes_near(spot, spot, reach.into(), |index, lane| {
-            let (offset, heading) = (spot - self.position(lane.from).tiles(), self.way(lane).normalize());
-            let Vec2 { x: along, y: aside } =
-                DVec2::new(heading.dot(offset), heading.perp_dot(offset)).as_vec2();
-            if aside.abs() < reach {
-                visit(index, lane.parts(along - reach, along + reach));
+            if let parts @ 1.. = lane.parts_near([self.seen_from(lane, position); 2], reach) {
+                visit(index, parts);
             }
         });
+    }
+
+    /// How far along `lane` a position lies, and how far to its side.
+    fn seen_from(&self, lane: &Lane, position: Position) -> Vec2 {
+        let (offset, heading) =
+            (Position(position.0 - self.position(lane.from).0).tiles(), self.way(lane).normalize());
+        DVec2::new(heading.dot(offset), heading.perp_dot(offset)).as_vec2()
     }
 
     fn for_lanes_near(&self, a: DVec2, b: DVec2, reach: f64, mut visit: impl FnMut(usize, &Lane)) {
@@ -146,7 +162,6 @@ impl Routes {
     /// `lane` with its gate, exit and shared parts. `degrees` counts each point's lanes in and out.
     fn surveyed(&self, mut lane: Lane, degrees: &[(u32, u32)]) -> Lane {
         let (start, way) = (self.position(lane.from), self.way(&lane));
-        let half_part = way.length() / f64::from(PARTS) / 2.0;
         self.for_lanes_near(start.tiles(), start.tiles() + way, WIDEST_REACH, |_, other| {
             if (other.from, other.to) == (lane.from, lane.to) {
                 return;
@@ -169,13 +184,8 @@ impl Routes {
             if joins && way.dot(other_way) >= 0.0 {
                 return;
             }
-            let other_start = Position(self.position(other.from).0 - start.0).tiles();
-            for part in 0..u32::BITS {
-                let middle = way * (f64::from(part) + 0.5) / f64::from(PARTS) - other_start;
-                let nearest =
-                    other_way * (middle.dot(other_way) / other_way.length_squared()).clamp(0.0, 1.0);
-                lane.shared |= u32::from(middle.distance(nearest) < WIDEST_REACH + half_part) << part;
-            }
+            let ends = [other.from, other.to].map(|point| self.seen_from(&lane, self.position(point)));
+            lane.shared |= lane.parts_near(ends, WIDEST_REACH as f32);
         });
         // A vehicle in these must wake often enough to renew its lease.
         if lane.gate > 0.0 {

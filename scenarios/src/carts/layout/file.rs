@@ -18,7 +18,7 @@ use crate::{
     scenario::Setup,
 };
 
-/// Lanes are compared in pairs where their boxes meet. If all do, this many take some seconds.
+/// Lanes are compared in pairs where their boxes meet, which at worst is all of them.
 const MOST_POINTS: usize = 10_000;
 const MOST_EDITS: usize = 10_000;
 const MOST_VEHICLES: usize = 100_000;

@@ -27,12 +27,18 @@ pub(super) fn vouched_steps(factory: &Factory, fleet: &impl Fleet, follower: Veh
     let speed = trip.kind.speed() as f32;
     // The last step is a short one, so this is up to a step behind the truth.
     let along = lane.length - trip.left as f32 * speed;
-    let mut tiles = lane.tiles_before(lane.shared | entries[age].doubtful, along) - speed;
-    if age < 2 {
-        tiles = tiles
-            .min(follower.position.to(*leader.position).length() - trip.kind.reach(leader.trip.kind.body()));
+    let steps = |tiles: f32| ((tiles - MARGIN) / speed) as u32;
+    let clear = steps(lane.tiles_before(lane.shared | entries[age].doubtful, along) - speed);
+    if age > 1 {
+        return Some(clear);
     }
-    Some(((tiles - MARGIN) / speed) as u32)
+    let mut gap =
+        steps(follower.position.to(*leader.position).length() - trip.kind.reach(leader.trip.kind.body()));
+    // A safe gap stays safe while a leader that is no slower drives on, up to its short last step.
+    if age == 0 && gap >= factory.parameters.period && leader.trip.kind.speed() >= trip.kind.speed() {
+        gap += leader.timer.steps().saturating_sub(1);
+    }
+    Some(clear.min(gap))
 }
 
 /// Writes into the logs of a lane's vehicles that something was placed near `parts` of it.
