@@ -31,7 +31,7 @@ pub use phases::{Observer, Phase, Phases, Span};
 pub use random::Random;
 pub use simd::Simd;
 pub use table::{Handle, Row, Table};
-pub use vectorise::{prefetch, vectorised};
+pub use vectorise::{prefetch, prefetch_far, vectorised};
 
 /// What [`columns!`] expands to. It may change in any release.
 #[doc(hidden)]

@@ -19,9 +19,15 @@ pub struct PerThread<T> {
 
 impl<T> PerThread<T> {
     /// Calls `make` once for each worker of the current pool.
-    pub fn new(mut make: impl FnMut() -> T) -> Self {
-        let slots = (0..rayon::current_num_threads()).map(|_| Slot(Mutex::new((make(), Bump::new()))));
-        Self { slots: slots.collect() }
+    pub fn new(make: impl FnMut() -> T) -> Self {
+        Self::with_arena_bytes(0, make)
+    }
+
+    /// As [`Self::new`], with room for `bytes` in each arena, so that a worker that gets its first
+    /// job late does not allocate then.
+    pub fn with_arena_bytes(bytes: usize, mut make: impl FnMut() -> T) -> Self {
+        let slot = |_| Slot(Mutex::new((make(), Bump::with_capacity(bytes))));
+        Self { slots: (0..rayon::current_num_threads()).map(slot).collect() }
     }
 
     /// Runs `work` with this worker's scratch and its arena, which is empty but keeps its memory.

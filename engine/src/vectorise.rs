@@ -1,4 +1,4 @@
-//! One loop body for every instruction set, and the one cache hint that the kernels need.
+//! One loop body for every instruction set, and the cache hints that the kernels need.
 
 /// Runs `body`, compiled for the instructions that [`Simd::active`](crate::Simd::active) names.
 ///
@@ -55,4 +55,19 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
+}
+
+/// As [`prefetch`], but only as far as the level 2 cache. It suits a line that is wanted hundreds
+/// of loads from now, which would be pushed out of level 1 by then.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub fn prefetch_far<T>(items: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: as in `prefetch`.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(items.as_ptr().wrapping_add(index).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (items, index);
 }

@@ -59,8 +59,8 @@ const DOUBT_SHIFT: u32 = 4;
 const DETOUR_SHIFT: u32 = 10;
 const MAX_TIMER: u16 = 63;
 
-/// Doubt rises by this for each step along a trail that leads back toward the entrance, and falls
-/// by 1 for any other step. A circle has as many steps in as out, so it adds up.
+/// Doubt rises by this for each step by which a searching ant is turned back, and falls by 1 for
+/// any other step. A circle has as many steps in as out, so it adds up.
 const DOUBT_STEP: u16 = 3;
 
 /// With this much doubt an ant counts as circling: about two turns round a block of four tiles.
@@ -131,7 +131,7 @@ impl Mind {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
     pub(super) heading: Heading,
-    /// Whether it follows a trail back toward its entrance, for want of one that leads away.
+    /// Whether it was turned back toward its entrance, by a trail or by the end of its range.
     pub(super) is_doubtful: bool,
 }
 
@@ -141,6 +141,12 @@ impl Ant {
         self.tile = self.tile.beside(step.heading);
         let is_at_entrance = (self.tile.x == self.home.x) & (self.tile.y == self.home.y);
         self.mind = self.mind.after(step, is_at_entrance, break_cycles);
+    }
+
+    /// The steps to its entrance.
+    #[inline(always)]
+    pub(super) const fn distance(&self) -> u16 {
+        self.tile.x.abs_diff(self.home.x).saturating_add(self.tile.y.abs_diff(self.home.y))
     }
 
     /// Whether each heading leads away from its entrance.
@@ -155,9 +161,8 @@ impl Ant {
     #[inline(always)]
     pub(super) fn homeward(&self, roll: Roll) -> Heading {
         let Self { tile, home, .. } = self;
-        let (across, down) = (tile.x.abs_diff(home.x), tile.y.abs_diff(home.y));
         let sideways = if tile.x < home.x { EAST } else { WEST };
         let lengthways = if tile.y > home.y { NORTH } else { SOUTH };
-        if roll.below(across.saturating_add(down)) < across { sideways } else { lengthways }
+        if roll.below(self.distance()) < tile.x.abs_diff(home.x) { sideways } else { lengthways }
     }
 }

@@ -38,8 +38,9 @@ impl Ground {
     /// Rule 4: the first tile in view of `tile` that holds food.
     #[inline]
     pub(super) fn claim_crumb(&self, tile: Tile) -> Option<Claim> {
-        let mut view = tile.view().into_iter().map(|seen| self.index(seen));
-        view.find(|&index| self.food.cells()[index] > 0).map(|index| Claim(index as u32))
+        let (here, width) = (self.index(tile), self.food.width());
+        let view = [here, here - width, here + 1, here + width, here - 1];
+        view.into_iter().find(|&index| self.food.cells()[index] > 0).map(|index| Claim(index as u32))
     }
 
     /// Rule 1: the first free storage tile in view.
@@ -91,13 +92,19 @@ impl Ground {
         }
     }
 
-    /// Puts a pile anywhere in its plot. A fixed number in each keeps every colony fed for good.
+    /// Puts a pile anywhere in its plot but close to the middle, where it would need no trail. A
+    /// fixed number in each keeps every colony fed for good.
     pub(super) fn place_pile(&mut self, pile: usize) {
         let mut random = Random::new(self.seed, PILE_STREAM | pile as u64, self.tick);
-        let corner = self.layout.corner(pile / self.parameters.piles);
+        let plot = pile / self.parameters.piles;
+        let (corner, middle) = (self.layout.corner(plot), self.layout.entrance(plot));
         let room = self.layout.plot_side as u64 - 2 * u64::from(PILE_REACH);
-        let [x, y] = [corner.x, corner.y].map(|first| first + PILE_REACH + random.below(room) as u16);
-        self.piles[pile] = Tile { x, y };
+        self.piles[pile] = loop {
+            let [x, y] = [corner.x, corner.y].map(|first| first + PILE_REACH + random.below(room) as u16);
+            if usize::from(x.abs_diff(middle.x) + y.abs_diff(middle.y)) >= self.layout.plot_side / 3 {
+                break Tile { x, y };
+            }
+        };
         for tile in pile_tiles(self.piles[pile]) {
             let crumbs = &mut self.food[(tile.x.into(), tile.y.into())];
             self.tally.spawned += u64::from(self.parameters.pile_crumbs - *crumbs);

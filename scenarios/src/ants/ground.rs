@@ -145,14 +145,20 @@ impl Ground {
 }
 
 impl Parameters {
-    /// What an ant on the surface leaves on its tile.
+    /// What an ant leaves on its tile.
     #[inline(always)]
-    pub(super) const fn output(&self, mind: Mind) -> u16 {
-        if mind.is_carrying() { self.output_high } else { self.output_low }
+    pub(super) const fn output(self, mind: Mind) -> u16 {
+        let Self { output_low, output_high, .. } = self;
+        let on_surface = if mind.is_carrying() { output_high } else { output_low };
+        if mind.is_underground() { 0 } else { on_surface }
     }
 
     #[inline(always)]
-    pub(super) fn with_deposit(&self, chemical: u16, output: u16) -> u16 {
-        chemical.saturating_add(output).min(self.max_chemical)
+    pub(super) fn with_deposit(self, chemical: u16, output: u16) -> u16 {
+        // The least of the sum and the cap would be compiled as a branch, which trails at the cap
+        // make a coin toss. The least of a number and 0 is a shift and a mask.
+        let cap = i32::from(self.max_chemical);
+        let excess = i32::from(chemical) + i32::from(output) - cap;
+        (excess.min(0) as u16).wrapping_add(self.max_chemical)
     }
 }

@@ -32,6 +32,8 @@ mod parameters;
 mod reference;
 mod rules;
 mod settle;
+#[cfg(test)]
+mod tests;
 mod tuned;
 mod world;
 

@@ -68,11 +68,15 @@ impl Ground {
         Ways::such_that(|way| open[way] & (HEADINGS[way] != back)).pick(roll)
     }
 
-    /// Rules 5 and 6.
+    /// Rules 5 and 6, within its range. With none, colonies would drift apart for good.
     #[inline]
     fn search(&self, ant: &Ant, roll: Roll) -> Step {
         let parameters = &self.parameters;
-        let chemical = HEADINGS.map(|heading| self.chemical.cells()[self.index(ant.tile.beside(heading))]);
+        if ant.distance() > parameters.forage_range {
+            return Step { heading: ant.homeward(roll), is_doubtful: true };
+        }
+        let (cells, here, width) = (self.chemical.cells(), self.index(ant.tile), self.chemical.width());
+        let chemical = [cells[here - width], cells[here + 1], cells[here + width], cells[here - 1]];
         if parameters.follow_trails && !ant.mind.is_on_detour() {
             // A wall holds no chemical, and the threshold is at least 1.
             let is_barred = |way| parameters.break_cycles & (way as Heading == opposite(ant.mind.heading()));

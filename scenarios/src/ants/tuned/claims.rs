@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use swarmbench_engine::{PerThread, prefetch};
 
-use super::Sight;
+use super::{Sight, walk::SCRATCH_BYTES};
 use crate::ants::{Claim, Ground, Mind};
 
 /// Room is kept for one claim from so many ants. A settled world makes one from about a hundred.
@@ -22,6 +22,7 @@ pub(super) struct Bid {
 
 #[derive(Debug)]
 pub(super) struct Claims {
+    /// Each thread's bids, with the arena that it walks in.
     pub(super) by_thread: PerThread<Vec<Bid>>,
     all: Vec<Bid>,
 }
@@ -29,7 +30,10 @@ pub(super) struct Claims {
 impl Claims {
     pub(super) fn new(ants: usize) -> Self {
         let room = ants.min(256) + ants / ANTS_PER_CLAIM;
-        Self { by_thread: PerThread::new(|| Vec::with_capacity(room)), all: Vec::with_capacity(room) }
+        Self {
+            by_thread: PerThread::with_arena_bytes(SCRATCH_BYTES, || Vec::with_capacity(room)),
+            all: Vec::with_capacity(room),
+        }
     }
 
     pub(super) fn grant(&mut self, minds: &mut [Mind], ground: &mut Ground, sight: &mut Sight) {

@@ -32,8 +32,10 @@ pub(super) fn decide(
     surface: Walls,
 ) -> (Step, bool) {
     let (is_carrying, is_below) = (ant.mind.is_carrying(), ant.mind.is_underground());
-    let is_homing = !is_below & (is_carrying | sees_food);
-    let may_follow = parameters.follow_trails & !is_below & !is_homing & !ant.mind.is_on_detour();
+    let is_searching = !is_below & !is_carrying & !sees_food;
+    let is_too_far = is_searching & (ant.distance() > parameters.forage_range);
+    let is_homing = (!is_below & !is_searching) | is_too_far;
+    let may_follow = parameters.follow_trails & is_searching & !is_too_far & !ant.mind.is_on_detour();
 
     let is_back = each(|way| HEADINGS[way] == opposite(ant.mind.heading()));
     let is_strong = each(|way| chemical[way] >= parameters.trail_threshold);
@@ -58,7 +60,9 @@ pub(super) fn decide(
     let is_past = |way: usize| u16::from(so_far[way] <= skipped);
     let (picked, homeward) = (is_past(0) + is_past(1) + is_past(2), ant.homeward(roll));
 
-    let step =
-        Step { heading: if is_homing { homeward } else { picked }, is_doubtful: is_following & !has_outward };
+    let step = Step {
+        heading: if is_homing { homeward } else { picked },
+        is_doubtful: is_too_far | (is_following & !has_outward),
+    };
     (step, (is_carrying & is_below) | (!is_carrying & !is_below & sees_food))
 }

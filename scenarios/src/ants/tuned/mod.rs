@@ -1,8 +1,10 @@
 //! The fast way: columns in spatial order, ticked a register of ants at a time.
 
+mod batches;
 mod claims;
 mod decide;
 mod deposit;
+mod look;
 mod order;
 mod sight;
 mod walk;
