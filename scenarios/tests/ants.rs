@@ -80,10 +80,10 @@ proptest! {
 
 #[test]
 fn a_tiled_world_keeps_its_laws_and_ticks_alike_after_a_reload() {
-    // 7 by 4 plots: more than a block across, and less than one down.
-    let world = on(1, || World::settled(&setup(27_001, 2, ""), &|_| ()).unwrap());
+    // 29 colonies on 6 by 5 plots: blocks are cut short both ways, and one plot has only food.
+    let world = on(1, || World::settled(&setup(28_001, 2, ""), &|_| ()).unwrap());
     world.validate().unwrap();
-    assert!(world.agents() == 27_001 && metric(&world, "food_carried") > 2700.0);
+    assert!(world.agents() == 28_001 && metric(&world, "food_carried") > 2800.0);
     let expected = after::<Reference>(&world, 40, 1).checksum();
     for threads in [1, 3] {
         let again = on(threads, || {

@@ -24,6 +24,10 @@ use crate::{
 /// A longer pass is skipped. With its check and five rounds, this one makes two minutes.
 const PASS_LIMIT_S: f64 = 20.0;
 
+/// The limit for a window of ticks. It is higher because a world cannot be sliced, and its reference
+/// is wanted most at the sizes where it is slowest.
+const WINDOW_LIMIT_S: f64 = 45.0;
+
 /// The limit for a pass that runs only once: when verifying, or on a batch that is timed in slices.
 const ONE_PASS_LIMIT_S: f64 = 180.0;
 
@@ -114,7 +118,8 @@ impl Check<'_> {
     /// Verifies a variant on an input that cannot be sliced.
     fn whole(&mut self, variant: &AnyVariant, asked: bool, entrants: &mut [Entrant]) -> Result<(), Fault> {
         if !(asked && self.plan.named) {
-            let limit_s = self.limit_s(asked, PASS_LIMIT_S);
+            let limit_s =
+                self.limit_s(asked, if self.input.window() > 1 { WINDOW_LIMIT_S } else { PASS_LIMIT_S });
             if let Some(trial) =
                 self.ladder.too_slow(self.harness, variant, entrants[0].case.threads, limit_s)?
             {

@@ -6,11 +6,11 @@ use swarmbench_engine::{Grid, Phases};
 use super::{Ant, Ground, Tile, Tuned, World, layout::Layout, parameters::Parameters};
 use crate::scenario::{Progress, Stepper};
 
-/// Ants leave the nest all at once, and the first piles run out together. Both have evened out by then.
-const SETTLING_TICKS: usize = 2400;
+/// The piles that are easy to find go first, so trips lengthen for about this long.
+const SETTLING_TICKS: usize = 4800;
 
-/// The plots along each side of a block. Its 25,000 ants settle in under a second.
-const BLOCK_PLOTS: usize = 5;
+/// The plots along each side of a block. Its 16,000 ants settle in about a second.
+const BLOCK_PLOTS: usize = 4;
 
 pub(super) fn settled(parameters: Parameters, layout: Layout, seed: u64, progress: Progress) -> World {
     let colonies = BLOCK_PLOTS * BLOCK_PLOTS;
