@@ -1,5 +1,6 @@
 //! The command line: this file parses and dispatches, and each command has its own.
 
+mod calibrate;
 mod capacity;
 mod dump;
 mod list;
@@ -45,6 +46,8 @@ enum Command {
     Simulate(simulate::Args),
     /// Find the most agents whose tick fits a budget
     Capacity(capacity::Args),
+    /// Measure this machine's memory bandwidth and timing noise
+    Calibrate(calibrate::Args),
 }
 
 /// How a command that was used rightly ends.
@@ -75,6 +78,7 @@ pub(crate) fn main(bench: &Bench, args: Vec<OsString>) -> ExitCode {
         Some(Command::Dump(args)) => dump::run(bench, &args),
         Some(Command::Simulate(args)) => simulate::run(bench, &args),
         Some(Command::Capacity(args)) => capacity::run(bench, &args),
+        Some(Command::Calibrate(args)) => calibrate::run(&args, typed),
     };
     ExitCode::from(outcome.map_or_else(
         |error| {

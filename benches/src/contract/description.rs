@@ -1,7 +1,7 @@
 //! What can be said of a workload without building an input.
 
 use super::simulation::Worlds;
-use crate::Param;
+use crate::{Param, bandwidth::Stream};
 
 /// A workload's name, parameters and defaults.
 #[derive(Clone, Debug)]
@@ -18,6 +18,7 @@ pub struct Description {
     pub(crate) input_is_snapshot: bool,
     /// `Some` for a built-in scenario.
     pub(crate) worlds: Option<Worlds>,
+    pub(crate) memory_bound: Option<(usize, &'static [Stream])>,
 }
 
 /// An option that names a user's file.
@@ -60,6 +61,7 @@ impl Description {
             sources: Vec::new(),
             input_is_snapshot: false,
             worlds: None,
+            memory_bound: None,
         }
     }
 
@@ -104,6 +106,12 @@ impl Description {
     /// does not count towards their memory.
     pub fn input_is_snapshot(self) -> Self {
         Self { input_is_snapshot: true, ..self }
+    }
+
+    /// Has `streams` over `item_bytes` for each item sampled beside the variants, which report
+    /// [`BYTES_MOVED`](crate::bandwidth::BYTES_MOVED).
+    pub(crate) fn memory_bound(self, item_bytes: usize, streams: &'static [Stream]) -> Self {
+        Self { memory_bound: Some((item_bytes, streams)), ..self }
     }
 
     pub(crate) fn kind(&self) -> &'static str {

@@ -5,7 +5,9 @@
 
 use std::{mem, ops::Range};
 
+use glam::Vec2;
 use rayon::prelude::*;
+use swarmbench_engine::vectorised;
 
 use super::lanes::LANES;
 use crate::{
@@ -70,19 +72,45 @@ impl Crowds {
         if probes.is_empty() {
             return;
         }
-        tree.rebuild(candidates.iter().copied());
+        tree.rebuild(candidates);
         candidates.clear();
+        probes.par_sort_by_cached_key(|probe| z_order(probe.position));
         answers.resize(probes.len(), 0);
         probes.par_chunks(JOB_PROBES).zip(answers.par_chunks_mut(JOB_PROBES)).for_each(
             |(probes, answers)| {
-                for (index, (probe, answer)) in probes.iter().zip(answers).enumerate() {
-                    tree.prefetch(|ahead| probes.get(index + ahead).map(|probe| probe.position));
-                    *answer = tree.nearest(probe.position, Rank::limit(radius), probe.id).answer();
-                }
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for (index, (probe, answer)) in probes.iter().zip(answers).enumerate() {
+                            tree.cells
+                                .prefetch(|ahead| probes.get(index + ahead).map(|probe| probe.position));
+                            *answer =
+                                tree.nearest(probe.position, Rank::limit(radius), probe.id).rank.answer();
+                        }
+                    },
+                );
             },
         );
         for (probe, &answer) in probes.drain(..).zip(&*answers) {
             blocker[probe.id as usize] = answer;
         }
     }
+}
+
+/// An order in which probes that follow each other mostly open the same boxes. It interleaves the
+/// bits of the floats themselves, so it needs no scale.
+fn z_order(position: Vec2) -> u64 {
+    let spread = |value: f32| {
+        let steps = [
+            (16, u64::MAX / 65_537),
+            (8, u64::MAX / 257),
+            (4, u64::MAX / 17),
+            (2, u64::MAX / 5),
+            (1, u64::MAX / 3),
+        ];
+        steps
+            .into_iter()
+            .fold(u64::from(value.to_bits()), |bits, (shift, mask)| (bits | bits << shift) & mask)
+    };
+    spread(position.x) | spread(position.y) << 1
 }

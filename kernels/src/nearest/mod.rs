@@ -6,11 +6,11 @@
 //!
 //! ```
 //! use glam::vec2;
-//! use swarmbench_kernels::nearest::{self, TargetIndex};
+//! use swarmbench_kernels::nearest::{self, Scratch};
 //!
 //! let targets = [vec2(0.0, 0.0), vec2(16.0, 0.0), vec2(90.0, 0.0)];
 //! let mut taken = [0; 3];
-//! nearest::tuned(&targets, &[vec2(1.0, 1.0); 3], 16.0, &mut taken, &mut TargetIndex::default());
+//! nearest::tuned(&targets, &[vec2(1.0, 1.0); 3], 16.0, &mut taken, &mut Scratch::default());
 //! assert_eq!(taken, [0, 2, -1]);
 //! ```
 //!
@@ -18,14 +18,18 @@
 //!
 //! # What bounds it
 //!
-//! BOUNDS
+//! Building the grid is two fifths of [`tuned`]: a counting sort, bound by its scattered writes. Each
+//! seeker depends on the removals before it, but its cells do not, so they are prefetched. What remains
+//! is the latency of a chain: find the nearest, test that the window sufficed, find what it clears.
+//! Seekers in a hole descend the hierarchy, and open every box on the rim that is about as near as the
+//! answer. Those branches cannot be predicted.
 
 mod grid;
 mod index;
 mod reference;
 
 use glam::Vec2;
-pub use grid::{grid, grid as tuned};
+pub use grid::{Scratch, grid as tuned};
 pub use index::TargetIndex;
 pub use reference::reference;
 
