@@ -22,6 +22,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 pub(crate) use helix::Helix;
+use swarmbench_engine::prefetch;
 
 use crate::{
     point::{Point, Rank, assert_ids_fit},
@@ -93,6 +94,22 @@ impl NeighbourGrid {
                 }
             }
         }
+    }
+
+    /// Starts loading what queries of the usual radius around `centres` will read. Give it some tens
+    /// at a time, just before asking: their cache misses then overlap, which pays when only a few of
+    /// many agents ask.
+    #[inline]
+    pub fn prefetch(&self, centres: impl Iterator<Item = Vec2> + Clone) {
+        let (mask, pitch) = (self.helix.slots() - 1, self.helix.pitch());
+        let corners = centres.map(|centre| self.helix.corner_slot(centre) as usize);
+        let slots = corners.flat_map(|corner| [corner, (corner + pitch) & mask]);
+        slots.clone().for_each(|slot| prefetch(&self.starts, slot));
+        slots.map(|slot| self.starts[slot] as usize).for_each(|start| {
+            // Five points to a cache line, and two cells seldom hold more than two lines.
+            prefetch(&self.points, start);
+            prefetch(&self.points, start + 5);
+        });
     }
 
     /// The nearest point within `radius` of `centre` that `accept` passes, given its id and squared

@@ -23,7 +23,7 @@ const CHUNK: usize = 1 << 15;
 const BAND_SLOTS: usize = 1 << 11;
 
 /// With more bands, a piece is too short to pay for the cache misses at its start.
-const MOST_BANDS: usize = 1 << 9;
+pub(super) const MOST_BANDS: usize = 1 << 9;
 
 /// How far ahead of a write its piece is prefetched, in points: a cache line and a half.
 const WRITES_AHEAD: usize = 8;

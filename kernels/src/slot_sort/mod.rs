@@ -6,7 +6,9 @@ mod sorter;
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 pub(crate) use bands::Bands;
+use bands::MOST_BANDS;
 pub(crate) use counting::{resize_exactly, room};
 use glam::Vec2;
 use rayon::prelude::*;
@@ -72,7 +74,8 @@ impl SlotSort {
         resize_exactly(starts, slots.count + 1);
         starts[0] = first;
         let (bands, sorters, mut next) = (&self.bands, self.sorters.for_this_pool(), first);
-        let regions: Vec<_> = (0..bands.count())
+        // On the stack, so that a rebuild allocates nothing.
+        let mut regions: ArrayVec<_, MOST_BANDS> = (0..bands.count())
             .map(|band| {
                 let length: usize = bands.pieces(band).map(|piece| piece.len()).sum();
                 next += length as u32;
@@ -83,18 +86,23 @@ impl SlotSort {
                 )
             })
             .collect();
-        let jobs = regions.into_par_iter().zip(starts[1..].par_chunks_mut(bands.band_slots()));
-        jobs.with_min_len(slots.job).with_max_len(slots.job).for_each(|((band, first, region), ends)| {
-            sorters.with(|sorter, _| {
-                vectorised(
-                    #[inline(always)]
-                    || {
-                        let sorted = sorter.sort(bands, band, slots.of, ends);
-                        region.iter_mut().zip(sorted.in_order()).for_each(|(place, point)| *place = point);
-                        ends.iter_mut().for_each(|end| *end += first);
-                    },
-                );
-            });
-        });
+        let jobs = regions.par_iter_mut().zip(starts[1..].par_chunks_mut(bands.band_slots()));
+        jobs.with_min_len(slots.job).with_max_len(slots.job).for_each(
+            |(&mut (band, first, ref mut region), ends)| {
+                sorters.with(|sorter, _| {
+                    vectorised(
+                        #[inline(always)]
+                        || {
+                            let sorted = sorter.sort(bands, band, slots.of, ends);
+                            region
+                                .iter_mut()
+                                .zip(sorted.in_order())
+                                .for_each(|(place, point)| *place = point);
+                            ends.iter_mut().for_each(|end| *end += first);
+                        },
+                    );
+                });
+            },
+        );
     }
 }

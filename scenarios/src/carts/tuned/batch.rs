@@ -85,14 +85,19 @@ impl Batch {
     ///
     /// One look is a chain of five cache misses. Taking a group through each link in turn lets the
     /// misses of that link overlap.
+    #[inline(always)]
     pub(super) fn look(&mut self, factory: &Factory, fleet: &Vehicles, grids: &Grids, first: usize) {
         let Columns { position, step, timer, log, .. } = fleet.table.columns();
         self.due.retain(|&row| timer[first + usize::from(row)].is_due());
         self.verdicts.clear();
         self.asked = 0;
+        // Where most rows are due, the processor's own prefetching keeps up.
+        let is_sparse = self.due.len() < BATCH_ROWS / 2;
         for group in self.due.chunks(GROUP_ROWS) {
             let rows = || group.iter().map(|&row| first + usize::from(row));
-            rows().for_each(|row| fleet.prefetch(row));
+            if is_sparse {
+                rows().for_each(|row| fleet.prefetch(row));
+            }
             if factory.parameters.policy == Policy::FollowLeader {
                 for log in rows().map(|row| &log[row]) {
                     prefetch_all_of(&factory.routes.lanes, log.lane());
@@ -103,8 +108,10 @@ impl Batch {
             self.verdicts.extend(rows().map(|row| look::plan(factory, fleet, row)));
             let verdicts = &mut self.verdicts[done..];
             let askers = || rows().zip(&*verdicts).filter(|(_, verdict)| verdict.asks).map(|(row, _)| row);
-            askers().for_each(|row| prefetch(step, row));
-            let _ = position;
+            if is_sparse {
+                askers().for_each(|row| prefetch(step, row));
+                grids.vehicles.prefetch(first, askers().map(|row| position[row].rough()));
+            }
             for (row, verdict) in rows().zip(verdicts).filter(|(_, verdict)| verdict.asks) {
                 look::probe(factory, fleet, grids, row, verdict);
                 self.asked += 1;

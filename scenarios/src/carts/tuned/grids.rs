@@ -15,7 +15,7 @@ const MARK_TILES: f32 = 8.0;
 
 #[derive(Debug)]
 pub(super) struct Grids {
-    vehicles: Shards,
+    pub(super) vehicles: Shards,
     containers: NeighbourGrid,
     /// Its cells suit a drone's range. A probe seldom gets past `marks` to read it.
     things: NeighbourGrid,

@@ -6,7 +6,7 @@ mod grids;
 mod shards;
 
 use rayon::prelude::*;
-use swarmbench_engine::Phases;
+use swarmbench_engine::{Phases, vectorised};
 
 pub(super) use self::shards::REBUILD_TICKS;
 use self::{
@@ -94,7 +94,12 @@ impl Stepper<Carts> for Tuned {
         phases.run("look", |phase| {
             // Nothing is written until all have looked, and then each writes only its own row.
             batches.par_iter_mut().enumerate().for_each(|(index, batch)| {
-                phase.job(|| batch.look(factory, fleet, grids, index * BATCH_ROWS));
+                phase.job(|| {
+                    vectorised(
+                        #[inline(always)]
+                        || batch.look(factory, fleet, grids, index * BATCH_ROWS),
+                    )
+                });
             });
             let ColumnsMut { timer, trip, log, .. } = fleet.table.columns_mut();
             let (timer, trip) = (timer.par_chunks_mut(BATCH_ROWS), trip.par_chunks_mut(BATCH_ROWS));

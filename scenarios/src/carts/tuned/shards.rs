@@ -59,6 +59,12 @@ impl Shards {
         }
     }
 
+    /// Starts loading what searches around `centres` will read in the shard that holds `row`.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, row: usize, centres: impl Iterator<Item = Vec2> + Clone) {
+        self.grids[row / self.shard_rows].prefetch(centres);
+    }
+
     /// A bit for each shard that could hold a vehicle within `radius` of `centre`.
     #[inline(always)]
     fn touched(&self, centre: Vec2, radius: f32) -> u32 {
