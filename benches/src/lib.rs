@@ -56,6 +56,7 @@ mod files;
 mod harness;
 mod machine;
 mod protocol;
+mod simulate;
 mod timer;
 mod workloads;
 

@@ -5,6 +5,7 @@ use comfy_table::{CellAlignment, LineStyle, Table, TableStyle};
 use crate::{
     Case,
     columns::{Column, columns, faults, remarks},
+    phases::share_columns,
     ranking::{Group, contestant, groups},
 };
 
@@ -35,7 +36,8 @@ pub fn list<R: IntoIterator<Item = String>>(heads: &[&str], rows: impl IntoItera
 
 fn group_timings(group: &Group) -> String {
     let faults = faults(group).into_iter().map(|fault| fault.line());
-    section(&group.title(), columns_table(&columns(group)), faults.chain(remarks(group)))
+    let tables = [columns(group), share_columns(group)].map(|columns| columns_table(&columns));
+    section(&group.title(), tables.into_iter().flatten(), faults.chain(remarks(group)))
 }
 
 /// `None` if there are no columns.
@@ -49,8 +51,12 @@ pub(crate) fn columns_table(columns: &[Column]) -> Option<Table> {
     Some(table)
 }
 
-fn section(title: &str, table: Option<Table>, lines: impl IntoIterator<Item = String>) -> String {
-    let table = table.map_or_else(String::new, |table| table.trim_fmt() + "\n");
+fn section(
+    title: &str,
+    tables: impl IntoIterator<Item = Table>,
+    lines: impl IntoIterator<Item = String>,
+) -> String {
+    let table = tables.into_iter().map(|table| table.trim_fmt() + "\n").collect::<Vec<_>>().join("\n");
     let lines: String = lines.into_iter().map(|line| format!(" {}\n", printable(&line))).collect();
     format!("{}\n{table}{lines}\n", printable(title))
 }

@@ -14,9 +14,12 @@
 //! # Ok::<(), swarmbench_scenarios::ParseError>(())
 //! ```
 
+pub mod ants;
+pub mod carts;
 pub mod fields;
 pub mod maps;
 mod parse_error;
+pub mod scenario;
 pub mod targets;
 pub mod traffic;
 

@@ -1,14 +1,17 @@
 //! The command line: this file parses and dispatches, and each command has its own.
 
 mod calibrate;
+mod capacity;
 mod compare;
 mod dump;
 mod list;
 pub(crate) mod numbers;
+mod preset;
 mod recorder;
 mod report;
 mod run;
 mod select;
+mod simulate;
 mod tour;
 
 use std::{
@@ -49,6 +52,10 @@ enum Command {
     Merge(report::MergeArgs),
     /// Answer the contestant protocol on standard input, as `compare --exe` asks of both builds
     Contestant,
+    /// Run a scenario from tick 0, and show its metrics, a picture or a trace
+    Simulate(simulate::Args),
+    /// Find the most agents whose tick fits a budget
+    Capacity(capacity::Args),
     /// Measure this machine's memory bandwidth and timing noise
     Calibrate(calibrate::Args),
 }
@@ -83,6 +90,8 @@ pub(crate) fn main(bench: &Bench, args: Vec<OsString>) -> ExitCode {
         Some(Command::Compare(args)) => compare::run(bench, &args),
         Some(Command::Merge(args)) => report::merge(&args),
         Some(Command::Contestant) => protocol::serve(bench).map(|()| Outcome::Fine),
+        Some(Command::Simulate(args)) => simulate::run(bench, &args),
+        Some(Command::Capacity(args)) => capacity::run(bench, &args),
         Some(Command::Calibrate(args)) => calibrate::run(&args, typed),
     };
     ExitCode::from(outcome.map_or_else(

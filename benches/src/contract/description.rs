@@ -1,5 +1,6 @@
 //! What can be said of a workload without building an input.
 
+use super::simulation::Worlds;
 use crate::{Param, bandwidth::Stream};
 
 /// A workload's name, parameters and defaults.
@@ -15,6 +16,8 @@ pub struct Description {
     pub(crate) params: Vec<Param>,
     pub(crate) sources: Vec<Source>,
     pub(crate) input_is_snapshot: bool,
+    /// `Some` for a built-in scenario.
+    pub(crate) worlds: Option<Worlds>,
     pub(crate) memory_bound: Option<(usize, &'static [Stream])>,
 }
 
@@ -28,6 +31,8 @@ pub enum Source {
     Scen,
     /// `--input DIR`
     Input,
+    /// `--preset F`, which only the built-in scenarios take
+    Preset,
 }
 
 impl Source {
@@ -36,6 +41,7 @@ impl Source {
             Self::Map => "--map",
             Self::Scen => "--scen",
             Self::Input => "--input",
+            Self::Preset => "--preset",
         }
     }
 }
@@ -54,6 +60,7 @@ impl Description {
             params: Vec::new(),
             sources: Vec::new(),
             input_is_snapshot: false,
+            worlds: None,
             memory_bound: None,
         }
     }

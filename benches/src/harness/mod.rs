@@ -1,5 +1,6 @@
 //! Verifies and times one group of cases. docs/method.md gives the reasons for each step.
 
+mod capacity;
 mod check;
 pub(crate) mod duel;
 mod evict;
@@ -7,6 +8,7 @@ mod field;
 mod forecast;
 mod judge;
 mod pass;
+mod phases;
 mod plain_pass;
 mod rounds;
 mod sample;
@@ -25,6 +27,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use swarmbench_reports::{Case, Status, units};
 
 pub(crate) use self::{
+    capacity::{Budget, Capacity, Limit, Tail},
     duel::Duel,
     field::{Field, Made},
     pass::Pass,

@@ -1,5 +1,7 @@
 //! The built-in workloads: each adapts a kernel or a scenario to the harness.
 
+mod ants;
+mod carts;
 mod columns;
 mod decay;
 mod indices;
@@ -9,6 +11,7 @@ mod path;
 #[cfg(feature = "peers")]
 mod peers;
 mod scan;
+mod scenario;
 mod spread;
 
 use crate::Bench;
@@ -21,4 +24,6 @@ pub(crate) fn add_to(bench: Bench) -> Bench {
         .workload::<scan::Map>()
         .workload::<nearest::Hunt>()
         .workload::<path::Queries>()
+        .workload::<scenario::Settled<swarmbench_scenarios::ants::World>>()
+        .workload::<scenario::Settled<swarmbench_scenarios::carts::Carts>>()
 }
