@@ -1,4 +1,4 @@
-//! Building blocks that give the same bits at any thread count.
+//! Struct-of-arrays agents, and building blocks that give the same bits at any thread count.
 //!
 //! Goals, in order: one answer for one seed, no allocation once warm, few dependencies. This crate
 //! knows no game rule and no statistic.
@@ -38,3 +38,7 @@ pub use vectorise::{prefetch, prefetch_far, vectorised};
 pub mod for_macros {
     pub use crate::table::column::{Column, Visitor};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/engine.md")]
+struct Guide;
