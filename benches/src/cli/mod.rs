@@ -6,7 +6,7 @@ mod compare;
 mod dump;
 mod list;
 pub(crate) mod numbers;
-mod preset;
+pub(crate) mod preset;
 mod recorder;
 mod report;
 mod run;

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::{Error, Request, contract::simulation::Worlds, files};
 
 /// Gives `request` the preset's values and text.
-pub(super) fn apply(preset: &Path, worlds: &Worlds, request: &mut Request) -> Result<(), Error> {
+pub(crate) fn apply(preset: &Path, worlds: &Worlds, request: &mut Request) -> Result<(), Error> {
     let is_bare_word = preset.extension().is_none() && preset.components().count() == 1;
     let text = if is_bare_word && !preset.is_file() {
         let (name, known) = (preset.to_string_lossy(), worlds.presets.iter());

@@ -3,7 +3,7 @@
 use std::{
     collections::{HashMap, hash_map::Entry},
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
 };
@@ -13,7 +13,8 @@ use swarmbench_reports::Status;
 
 use super::{Facts, VERSION};
 use crate::{
-    Bench, Dump, Error, Request, Slice,
+    Bench, Dump, Error, Request, Slice, Source,
+    cli::preset,
     contract::erased::{AnyMethod, AnyWorkload, Input},
     harness::{Fault, Harness, Pass, Sampler, Settings, Stop, Watch},
     machine,
@@ -126,6 +127,11 @@ fn request(workload: &AnyWorkload, facts: &Facts) -> Result<Request, String> {
         request
             .files
             .push((*source.ok_or_else(|| format!("{} takes no --{kind}", description.name))?, file.into()));
+    }
+    if let Some((file, worlds)) =
+        request.file(Source::Preset).map(Path::to_owned).zip(description.worlds.as_ref())
+    {
+        preset::apply(&file, worlds, &mut request).map_err(|error| error.to_string())?;
     }
     let find = |name: &str| description.params.iter().find(|param| param.name == name);
     // A default that this build does not know belongs to a parameter that came later.

@@ -133,6 +133,15 @@ mod older_builds {
     }
 
     #[test]
+    fn both_builds_get_a_scenarios_preset() {
+        let desk = desk_with_old(r#"exec "$new" "$@""#);
+        desk.write("p.toml", "explore = \"random\"\n");
+        let line = "compare --exe old ants --preset p.toml --size 20 --variant tuned --threads 1 --time 1ms --format json";
+        let case = &desk.json(line)["cases"][0];
+        assert_eq!([&case["params"]["explore"], &case["answer_changed"]], [&json!("random"), &json!(false)]);
+    }
+
+    #[test]
     fn a_faster_one_with_another_answer_fails_the_gate() {
         let found =
             compare(&rewritten("*pass_ns*) echo set pass_ns 0.001;; *checksum*) echo set checksum 0;;"), 1);

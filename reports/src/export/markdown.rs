@@ -3,6 +3,7 @@
 use crate::{
     Run,
     columns::{Column, columns, faults, remarks},
+    phases::share_columns,
     ranking::groups,
     setups::Setups,
     terminal::printable,
@@ -26,7 +27,7 @@ pub fn markdown(run: &Run) -> String {
     }
     for group in &groups {
         blocks.push(format!("### {}", text(&setups.qualify(group.title(), group.first))));
-        blocks.push(table(&columns(group)));
+        blocks.extend([columns(group), share_columns(group)].map(|columns| table(&columns)));
         let faults = faults(group).into_iter().map(|fault| fault.line());
         blocks.push(list(faults.chain(remarks(group))));
     }

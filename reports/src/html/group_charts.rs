@@ -8,6 +8,7 @@ use super::{
     palette::Palette,
 };
 use crate::{
+    Phase,
     ranking::{Group, Row, contestant, gather},
     units,
 };
@@ -20,6 +21,7 @@ pub(super) fn all(group: &Group, palette: &Palette) -> Markup {
     html! {
         div.cards {
             @for rows in group.by_threads() { (charts.speed_ups(rows).unwrap_or_default()) }
+            @for row in most_threads { (charts.phases(row).unwrap_or_default()) }
             @for chart in others.into_iter().flatten() { (chart) }
         }
     }
@@ -65,6 +67,27 @@ impl Charts<'_> {
         let title = format!("Speed-up on {}", units::threads(rows[0].case.threads));
         let note = format!("Against {}, with 99% intervals.", contestant(rows[0].baseline));
         Some(chart::bars(&title, &note, axis, &bars, Some(1.0)))
+    }
+
+    fn phases(&self, row: &Row) -> Option<Markup> {
+        let (case, look) = (row.case, self.palette.of(row.case));
+        let total_ns = Some(case.phases.iter().map(|phase| phase.ns).sum::<f64>()).filter(|&ns| ns > 0.0)?;
+        let bar = |phase: &Phase| Bar {
+            name: phase.name.clone(),
+            look,
+            value: phase.ns,
+            interval: None,
+            text: units::percent(phase.ns / total_ns),
+        };
+        let bars: Vec<Bar> = case.phases.iter().map(bar).collect();
+        let axis = Axis::linear("mean time per tick", bars.iter().map(|bar| bar.value), label::time).sparse();
+        Some(chart::bars(
+            &format!("Phases of {} on {}", contestant(case), self.threads),
+            "",
+            axis,
+            &bars,
+            None,
+        ))
     }
 
     fn scaling(&self) -> Option<Markup> {

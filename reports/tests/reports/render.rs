@@ -34,6 +34,15 @@ fn the_answer_names_the_winner_at_each_size_and_where_it_changes() {
 }
 
 #[test]
+fn a_ticks_phases_are_drawn_with_their_shares() {
+    let phases = json!({"phases": [{"name": "walk", "ns": 750}, {"name": "decay", "ns": 250}]});
+    let run = run([with(case("tuned", 1e3), phases)]);
+    let page = html::report(&run);
+    assert!(["Phases of tuned on 1 thread", "\ndecay\n", "\n75%\n"].iter().all(|text| page.contains(text)));
+    assert!(export::markdown(&run).contains("| 1 | tuned | 75% | 25% |"));
+}
+
+#[test]
 fn equal_variants_get_no_winner() {
     let text = export::markdown(&run([case("reference", 1e6), case("tuned", 1e6)]));
     assert!(text.starts_with("**kernel**: No clear difference") && !text.contains("Ship"), "{text}");
