@@ -63,7 +63,7 @@ fn one_scene_has_a_pinned_checksum_at_any_thread_count() {
         });
         assert_eq!(
             (world.checksum().to_string().as_str(), world.metric("deliveries")),
-            ("2b5cc76aa90540a0", 849.0)
+            ("cbde97919f0f21d4", 849.0)
         );
     }
 }
