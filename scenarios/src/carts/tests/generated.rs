@@ -23,8 +23,9 @@ fn any_size_has_that_many_vehicles_with_room_for_each() {
         let world = generated(size, size as u64, "periodic");
         assert_eq!((world.agents(), world.validate()), (size, Ok(())));
         let tiles: f32 = world.factory.routes.lanes.iter().map(|lane| lane.length).sum();
-        // The last districts cannot shrink to fit their few vehicles.
-        assert!((0.0..340.0).contains(&(tiles - 8.0 * size as f32)), "{size}: {tiles}");
+        // Points snap to whole tiles, and the last districts cannot shrink to fit their few vehicles.
+        let snapped = 2.0 * size.div_ceil(DISTRICT_VEHICLES) as f32;
+        assert!((-snapped..340.0).contains(&(tiles - 8.0 * size as f32)), "{size}: {tiles}");
     }
 }
 
