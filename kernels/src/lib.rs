@@ -4,6 +4,7 @@
 //! is. Each kernel is a module with a short `reference` and faster variants. Nothing here reads a
 //! file or a clock.
 
+pub mod ability;
 mod bits;
 mod box_tree;
 mod cells;
@@ -15,6 +16,7 @@ pub mod neighbours;
 pub mod path;
 mod point;
 pub mod scan;
+pub mod schedule;
 mod sixteen;
 mod slot_sort;
 pub mod spread;

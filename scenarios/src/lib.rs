@@ -15,8 +15,11 @@
 //! ```
 
 pub mod ants;
+pub mod arena;
 pub mod carts;
+pub mod creeps;
 pub mod fields;
+pub mod hunters;
 pub mod maps;
 mod parse_error;
 pub mod scenario;

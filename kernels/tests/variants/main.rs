@@ -1,12 +1,14 @@
 //! Each variant of the grid and point kernels gives its reference's answer, at awkward sizes, on
 //! degenerate inputs and at several thread counts.
 
+mod ability;
 mod decay;
 mod lookahead;
 mod nearest;
 mod neighbours;
 mod points;
 mod scan;
+mod schedule;
 mod spread;
 
 use std::sync::LazyLock;

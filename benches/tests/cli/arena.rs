@@ -1,0 +1,1 @@
+//! The `arena` scenario on the command line.

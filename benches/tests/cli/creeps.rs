@@ -1,0 +1,1 @@
+//! The `creeps` scenario on the command line.
