@@ -72,6 +72,14 @@ impl NeighbourGrid {
         self.sort.drain(slots, &mut self.points, 0, &mut self.starts);
     }
 
+    /// Empties the grid, and makes room for so many `points`. For a number of points that varies, it
+    /// keeps later rebuilds on the same thread from allocating.
+    pub fn clear_and_reserve(&mut self, points: usize) {
+        // On one spot, because a sorter's buffers are as long as its fullest band.
+        self.rebuild(&vec![Vec2::ZERO; points], 0.0);
+        self.rebuild(&[], 0.0);
+    }
+
     /// Calls `visit` with the id and squared distance of each point within `radius` of `centre`.
     /// The order means nothing, but is the same at any thread count.
     #[inline]

@@ -1,0 +1,149 @@
+//! A unit as a struct and as a row of columns, and what it decides.
+
+use swarmbench_engine::columns;
+
+use super::{Mask, Resources};
+
+/// How a unit likes to fight, in one byte.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Temperament(u8);
+
+impl Temperament {
+    /// The default is an ordinary unit that prefers melee.
+    pub const fn new(prefers_range: bool, is_elite: bool) -> Self {
+        Self(prefers_range as u8 | (is_elite as u8) << 1)
+    }
+
+    /// Whether a loaded ranged weapon goes before a melee weapon.
+    #[inline(always)]
+    pub const fn prefers_range(self) -> bool {
+        self.0 & 1 != 0
+    }
+
+    /// Whether it fires everything at once.
+    #[inline(always)]
+    pub const fn is_elite(self) -> bool {
+        self.0 & 2 != 0
+    }
+}
+
+/// An ability in a unit's hands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Held {
+    /// Its row in the table.
+    pub row: u8,
+    /// The ticks until it can be used again.
+    pub cooldown: u16,
+}
+
+impl Held {
+    /// The ability of `row`, which is ready in `cooldown` ticks.
+    pub const fn new(row: u8, cooldown: u16) -> Self {
+        Self { row, cooldown }
+    }
+}
+
+/// A unit as [`reference`](super::reference) reads it. No number may be NaN.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Unit {
+    /// How far off its target is. Negative if it has none.
+    pub distance: f32,
+    /// The cosine of the angle between its heading and the way to its target.
+    pub facing: f32,
+    /// How it likes to fight.
+    pub temperament: Temperament,
+    /// What it can pay with.
+    pub resources: Resources,
+    /// What it holds, in the order of the table.
+    pub abilities: Vec<Held>,
+}
+
+impl Unit {
+    /// The distance of a unit that has no target.
+    pub const NO_TARGET: f32 = -1.0;
+
+    /// A unit with no target.
+    pub const fn new(temperament: Temperament, resources: Resources, abilities: Vec<Held>) -> Self {
+        Self { distance: Self::NO_TARGET, facing: 1.0, temperament, resources, abilities }
+    }
+
+    /// The abilities that it holds.
+    pub fn equipment(&self) -> Mask {
+        self.abilities.iter().fold(0, |mask, held| mask | 1 << held.row)
+    }
+}
+
+columns! {
+    /// A [`Unit`] whose list has become two masks.
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    pub struct Row {
+        /// See [`Unit::distance`].
+        pub distance: f32,
+        /// See [`Unit::facing`].
+        pub facing: f32,
+        /// How it likes to fight.
+        pub temperament: Temperament,
+        /// The abilities that it holds.
+        pub equipment: Mask,
+        /// The abilities whose cooldown is not over.
+        pub cooling: Mask,
+        /// Its rounds.
+        pub ammunition: u16,
+        /// Its mana.
+        pub mana: u16,
+        /// Its stamina.
+        pub stamina: u16,
+    }
+    /// Units as [`tuned`](super::tuned) reads them. All columns have one length.
+    #[derive(Debug)]
+    pub struct Columns;
+    /// The same, to change.
+    #[derive(Debug)]
+    pub struct ColumnsMut;
+}
+
+impl From<&Unit> for Row {
+    fn from(unit: &Unit) -> Self {
+        let &Unit { distance, facing, temperament, resources, ref abilities } = unit;
+        let Resources { ammunition, mana, stamina } = resources;
+        let cooling = abilities.iter().fold(0, |mask, held| mask | Mask::from(held.cooldown > 0) << held.row);
+        Self {
+            distance,
+            facing,
+            temperament,
+            equipment: unit.equipment(),
+            cooling,
+            ammunition,
+            mana,
+            stamina,
+        }
+    }
+}
+
+/// What one unit does now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Decision {
+    /// The row of the ability that it steers by, usable or not, or −1 for none.
+    pub main: i8,
+    /// All that it fires, the main ability included. Each could be paid for on its own.
+    pub fire: Mask,
+}
+
+impl Decision {
+    /// That of a unit with no target.
+    pub const NONE: Self = Self::new(-1, 0);
+
+    /// Steers by `main`, and fires `fire`.
+    #[inline(always)]
+    pub const fn new(main: i8, fire: Mask) -> Self {
+        Self { main, fire }
+    }
+
+    /// What it fires besides its main ability.
+    pub fn secondary(self) -> Mask {
+        self.fire & !Mask::checked_shl(1, self.main as u32).unwrap_or(0)
+    }
+}

@@ -1,0 +1,128 @@
+//! Equipment on the ground: on pads, which refill, and in the drops of destroyed bots.
+
+use glam::Vec2;
+use swarmbench_kernels::{
+    ability::{self, Mask},
+    neighbours::NeighbourGrid,
+};
+
+use super::{
+    armoury::SIGHT,
+    books::Tally,
+    layout::PLOT_PADS,
+    stage::{Draw, Stage},
+    unit::Stored,
+};
+
+/// The ticks for which a drop lies.
+const DROP_TICKS: u64 = 900;
+
+/// How far from its base a pad lies, in sides of a plot.
+const PAD_SPREAD: f32 = 0.12;
+
+/// Some equipment in one place.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Item {
+    pub(super) position: Vec2,
+    pub(super) kit: Mask,
+    /// The tick from which it is there.
+    pub(super) since: u64,
+}
+
+impl Item {
+    /// What a pad offers at `tick`.
+    #[inline]
+    pub(super) fn on_pad(&self, tick: u64) -> Mask {
+        if tick >= self.since { self.kit } else { 0 }
+    }
+
+    /// What a drop offers at `tick`.
+    #[inline]
+    pub(super) fn in_drop(&self, tick: u64) -> Mask {
+        if tick < self.since + DROP_TICKS { self.kit } else { 0 }
+    }
+}
+
+/// Names an [`Item`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    Pad(u32),
+    /// By the id of the unit that left it.
+    Drop(u32),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Items {
+    /// Plot by plot.
+    pub(super) pads: Vec<Item>,
+    /// The last drop of each unit.
+    pub(super) drops: Vec<Item>,
+}
+
+impl Items {
+    /// Full pads, and no drop.
+    pub(super) fn new(stage: &Stage) -> Self {
+        let pad = |pad: usize| {
+            let base = stage.layout.base(pad / PLOT_PADS, pad).home;
+            let position = stage.around(base, PAD_SPREAD, &mut stage.random(Draw::PadPlace, pad));
+            Item { position, kit: stock(stage, pad), since: 0 }
+        };
+        let pads = (0..stage.layout.plots * PLOT_PADS).map(pad).collect();
+        Self { pads, drops: vec![Item::default(); stage.layout.units()] }
+    }
+
+    /// Pads never move, so this grid is built once.
+    pub(super) fn pad_grid(&self) -> NeighbourGrid {
+        let mut grid = NeighbourGrid::default();
+        grid.rebuild(&self.pads.iter().map(|pad| pad.position).collect::<Vec<_>>(), SIGHT);
+        grid
+    }
+
+    #[inline]
+    pub(super) fn at(&self, place: Place) -> &Item {
+        match place {
+            Place::Pad(pad) => &self.pads[pad as usize],
+            Place::Drop(unit) => &self.drops[unit as usize],
+        }
+    }
+
+    /// Gives `bot` what it wants of what is still at `place`.
+    pub(super) fn hand_over(
+        &mut self,
+        place: Place,
+        bot: &mut impl Stored,
+        stage: &Stage,
+        tally: &mut Tally,
+    ) {
+        let offered = match place {
+            Place::Pad(_) => self.at(place).on_pad(stage.tick),
+            Place::Drop(_) => self.at(place).in_drop(stage.tick),
+        };
+        let mut gear = bot.gear();
+        let taken = offered & stage.armoury.wanted(gear);
+        if taken == 0 {
+            return;
+        }
+        ability::rows(taken).for_each(|row| tally.scrapped += u64::from(stage.armoury.equip(&mut gear, row)));
+        bot.set_gear(gear);
+        match place {
+            Place::Pad(pad) => {
+                tally.taken_from_pads += 1;
+                let item = &mut self.pads[pad as usize];
+                item.since = stage.tick + stage.parameters.pickup_respawn.max(1);
+                item.kit = stock(stage, pad as usize);
+            }
+            Place::Drop(unit) => {
+                tally.taken_from_drops += u64::from(taken.count_ones());
+                self.drops[unit as usize].kit &= !taken;
+            }
+        }
+    }
+}
+
+/// The next piece of equipment on `pad`: any, with equal chances.
+fn stock(stage: &Stage, pad: usize) -> Mask {
+    let pickups = stage.armoury.pickups;
+    let nth = stage.random(Draw::PadStock, pad).below(pickups.count_ones().into());
+    ability::rows(pickups).nth(nth as usize).map_or(0, |row| 1 << row)
+}

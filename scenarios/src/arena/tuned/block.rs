@@ -1,0 +1,137 @@
+//! Sixty-four units, with a column for each field.
+//!
+//! A tick reads every field of every unit. In blocks that is one stream through memory, where whole
+//! columns would be twenty, and no loop has a bound to check or a rest to finish.
+
+use glam::{Vec2, vec2};
+use swarmbench_kernels::ability::{self, Mask, Resources, Temperament};
+
+use crate::arena::{
+    armoury::Gear,
+    body::{Body, NOBODY},
+    unit::Stored,
+};
+
+pub(super) const LANES: usize = 64;
+
+pub(super) type Lanes<T> = [T; LANES];
+
+/// All but the positions, which other units read, and the cooldowns, whose number varies.
+#[derive(Clone, Debug)]
+#[repr(C, align(64))]
+pub(super) struct Block {
+    pub(super) target: Lanes<u32>,
+    pub(super) heading_x: Lanes<f32>,
+    pub(super) heading_y: Lanes<f32>,
+    pub(super) goal_x: Lanes<f32>,
+    pub(super) goal_y: Lanes<f32>,
+    pub(super) health: Lanes<u16>,
+    pub(super) stun: Lanes<u16>,
+    pub(super) busy: Lanes<u16>,
+    pub(super) boost: Lanes<u16>,
+    pub(super) kit: Lanes<Mask>,
+    pub(super) ammunition: Lanes<u16>,
+    pub(super) mana: Lanes<u16>,
+    pub(super) stamina: Lanes<u16>,
+    pub(super) main: Lanes<i8>,
+    pub(super) temperament: Lanes<Temperament>,
+    pub(super) is_animal: Lanes<bool>,
+}
+
+/// The cooldowns of one ability in one block. Those of a unit that does not hold it mean nothing.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(super) struct Cooldowns(pub(super) Lanes<u16>);
+
+impl Block {
+    /// Destroyed units. Those past the world's last never look, and so never respawn.
+    pub(super) fn empty() -> Self {
+        Self {
+            target: [NOBODY; LANES],
+            heading_x: [1.0; LANES],
+            heading_y: [0.0; LANES],
+            goal_x: [0.0; LANES],
+            goal_y: [0.0; LANES],
+            health: [0; LANES],
+            stun: [0; LANES],
+            busy: [0; LANES],
+            boost: [0; LANES],
+            kit: [0; LANES],
+            ammunition: [0; LANES],
+            mana: [0; LANES],
+            stamina: [0; LANES],
+            main: [-1; LANES],
+            temperament: [Temperament::default(); LANES],
+            is_animal: [false; LANES],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn body(&self, lane: usize, position: Vec2) -> Body {
+        Body {
+            position,
+            heading: vec2(self.heading_x[lane], self.heading_y[lane]),
+            goal: vec2(self.goal_x[lane], self.goal_y[lane]),
+            target: self.target[lane],
+            health: self.health[lane],
+            stun: self.stun[lane],
+            busy: self.busy[lane],
+            boost: self.boost[lane],
+            main: self.main[lane],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn gear(&self, lane: usize) -> Gear {
+        Gear {
+            kit: self.kit[lane],
+            resources: Resources::new(self.ammunition[lane], self.mana[lane], self.stamina[lane]),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_resources(&mut self, lane: usize, resources: Resources) {
+        let Resources { ammunition, mana, stamina, .. } = resources;
+        (self.ammunition[lane], self.mana[lane], self.stamina[lane]) = (ammunition, mana, stamina);
+    }
+}
+
+/// One unit of a block.
+#[derive(Debug)]
+pub(super) struct Lane<'a> {
+    pub(super) block: &'a mut Block,
+    /// The block's, by row.
+    pub(super) cooldowns: &'a mut [Cooldowns],
+    pub(super) position: &'a mut Vec2,
+    pub(super) lane: usize,
+}
+
+impl Stored for Lane<'_> {
+    #[inline(always)]
+    fn body(&self) -> Body {
+        self.block.body(self.lane, *self.position)
+    }
+
+    #[inline(always)]
+    fn set_body(&mut self, body: Body) {
+        let (block, lane) = (&mut *self.block, self.lane);
+        *self.position = body.position;
+        (block.heading_x[lane], block.heading_y[lane]) = body.heading.into();
+        (block.goal_x[lane], block.goal_y[lane]) = body.goal.into();
+        (block.target[lane], block.health[lane], block.stun[lane]) = (body.target, body.health, body.stun);
+        (block.busy[lane], block.boost[lane], block.main[lane]) = (body.busy, body.boost, body.main);
+    }
+
+    #[inline(always)]
+    fn gear(&self) -> Gear {
+        self.block.gear(self.lane)
+    }
+
+    #[inline(always)]
+    fn set_gear(&mut self, gear: Gear) {
+        ability::rows(gear.kit & !self.block.kit[self.lane])
+            .for_each(|row| self.cooldowns[row].0[self.lane] = 0);
+        self.block.kit[self.lane] = gear.kit;
+        self.block.set_resources(self.lane, gear.resources);
+    }
+}

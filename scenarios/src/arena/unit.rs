@@ -1,0 +1,86 @@
+//! A unit in its plainest form, and its birth in any form.
+
+use glam::{Vec2, vec2};
+use swarmbench_kernels::ability::{self, Held, Temperament};
+
+use super::{
+    armoury::{FULL, Gear},
+    body::Body,
+    stage::{Draw, Stage},
+};
+
+const BOT_HEALTH: u16 = 240;
+const ANIMAL_HEALTH: u16 = 120;
+
+/// How far from its home a unit is born, in sides of a plot.
+const BIRTH_SPREAD: f32 = 0.08;
+
+/// One unit in some storage. The rules for rare events are written against it.
+pub(super) trait Stored {
+    fn body(&self) -> Body;
+    fn set_body(&mut self, body: Body);
+    fn gear(&self) -> Gear;
+    /// An ability that stays keeps its cooldown, and one that comes is ready.
+    fn set_gear(&mut self, gear: Gear);
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Unit {
+    pub(super) body: Body,
+    /// Its distance and facing are set before each decision, and are no part of the world.
+    pub(super) arms: ability::Unit,
+}
+
+impl Unit {
+    /// Unit `id` at the start of its first life.
+    pub(super) fn new(stage: &Stage, id: usize) -> Self {
+        let (mut random, shares) = (stage.random(Draw::Temperament, id), stage.parameters);
+        let temperament = match stage.is_animal(id) {
+            true => Temperament::default(),
+            false => {
+                Temperament::new(random.unit() < shares.ranged_share, random.unit() < shares.elite_share)
+            }
+        };
+        let mut unit = Self { body: Body::ABSENT, arms: ability::Unit::new(temperament, FULL, Vec::new()) };
+        spawn(&mut unit, stage, id);
+        unit
+    }
+}
+
+impl Stored for Unit {
+    fn body(&self) -> Body {
+        self.body
+    }
+
+    fn set_body(&mut self, body: Body) {
+        self.body = body;
+    }
+
+    fn gear(&self) -> Gear {
+        Gear { kit: self.arms.equipment(), resources: self.arms.resources }
+    }
+
+    fn set_gear(&mut self, gear: Gear) {
+        let new = gear.kit & !self.arms.equipment();
+        let list = &mut self.arms.abilities;
+        list.retain(|held| gear.kit >> held.row & 1 != 0);
+        list.extend(ability::rows(new).map(|row| Held::new(row as u8, 0)));
+        list.sort_unstable_by_key(|held| held.row);
+        self.arms.resources = gear.resources;
+    }
+}
+
+/// The health that unit `id` is born with.
+pub(super) fn full_health(stage: &Stage, id: usize) -> u16 {
+    if stage.is_animal(id) { ANIMAL_HEALTH } else { BOT_HEALTH }
+}
+
+/// Brings a unit that holds nothing to life near its home.
+pub(super) fn spawn(unit: &mut impl Stored, stage: &Stage, id: usize) {
+    let mut random = stage.random(Draw::Birth, id);
+    let position = stage.around(stage.posts[id].home, BIRTH_SPREAD, &mut random);
+    let heading = (vec2(random.unit() as f32, random.unit() as f32) - 0.5).normalize_or(Vec2::X);
+    unit.set_body(Body { position, heading, goal: position, health: full_health(stage, id), ..Body::ABSENT });
+    let kit = if stage.is_animal(id) { stage.armoury.animal_kit } else { stage.armoury.bot_kit };
+    unit.set_gear(Gear { kit, resources: FULL });
+}
