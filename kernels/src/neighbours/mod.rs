@@ -18,7 +18,7 @@
 
 mod helix;
 
-use std::ops::Range;
+use std::{hint::select_unpredictable, ops::Range};
 
 use glam::Vec2;
 pub(crate) use helix::Helix;
@@ -85,23 +85,12 @@ impl NeighbourGrid {
     #[inline]
     pub fn for_each_within(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(u32, f32)) {
         let limit = Rank::limit(radius);
-        let (low, high) = (centre - limit.reach(), centre + limit.reach());
-        let (slots, pitch) = (self.helix.slots(), self.helix.pitch());
-        // Rows that would overlap in the table are read as one, so that no point is seen twice.
-        let (columns, rows) = match self.helix.extent(low, high) {
-            Some((columns, rows)) if columns <= pitch && rows * pitch <= slots => (columns, rows),
-            Some((columns, rows)) => (slots.min(columns + (rows - 1) * pitch), 1),
-            None => (slots, 1),
-        };
-        let first = self.helix.slot(low) as usize;
-        for run in (0..rows).flat_map(|row| self.runs(first + row * pitch, columns)) {
-            for point in &self.points[run] {
-                let rank = point.rank(centre);
-                if rank < limit {
-                    visit(point.id, rank.distance_squared());
-                }
+        self.for_each_candidate(centre, limit, |point| {
+            let rank = point.rank(centre);
+            if rank < limit {
+                visit(point.id, rank.distance_squared());
             }
-        }
+        });
     }
 
     /// Starts loading what queries of the usual radius around `centres` will read. Give it some tens
@@ -137,6 +126,34 @@ impl NeighbourGrid {
             }
         });
         best.id()
+    }
+
+    /// As [`Self::nearest`], for a test that is cheap and often fails, such as "is an enemy". It is put
+    /// to every point in the cells nearby, within `radius` or not, so that nothing branches on a point.
+    #[inline]
+    pub fn nearest_among(&self, centre: Vec2, radius: f32, is_wanted: impl Fn(u32) -> bool) -> Option<u32> {
+        let mut best = Rank::limit(radius);
+        self.for_each_candidate(centre, best, |point| {
+            best = best.min(select_unpredictable(is_wanted(point.id), point.rank(centre), Rank::LAST));
+        });
+        best.id()
+    }
+
+    /// Visits once each point of the cells that can hold one whose rank from `centre` beats `limit`.
+    #[inline(always)]
+    fn for_each_candidate(&self, centre: Vec2, limit: Rank, mut visit: impl FnMut(&Point)) {
+        let (low, high) = (centre - limit.reach(), centre + limit.reach());
+        let (slots, pitch) = (self.helix.slots(), self.helix.pitch());
+        // Rows that would overlap in the table are read as one, so that no point is seen twice.
+        let (columns, rows) = match self.helix.extent(low, high) {
+            Some((columns, rows)) if columns <= pitch && rows * pitch <= slots => (columns, rows),
+            Some((columns, rows)) => (slots.min(columns + (rows - 1) * pitch), 1),
+            None => (slots, 1),
+        };
+        let first = self.helix.slot(low) as usize;
+        for run in (0..rows).flat_map(|row| self.runs(first + row * pitch, columns)) {
+            self.points[run].iter().for_each(&mut visit);
+        }
     }
 
     /// The points of `count` slots from `first` on: up to the table's end, and then from its start.

@@ -58,7 +58,8 @@ pub(super) struct Radar {
 impl Radar {
     #[inline]
     fn nearest(&self, centre: Vec2, radius: f32, accept: impl Fn(usize) -> bool) -> Option<u32> {
-        let found = self.grid.nearest(centre, radius, |index, _| accept(self.ids[index as usize] as usize));
+        let found =
+            self.grid.nearest_among(centre, radius, |index| accept(self.ids[index as usize] as usize));
         found.map(|index| self.ids[index as usize])
     }
 }
@@ -104,7 +105,7 @@ impl View<'_> {
     fn nearest_wanted(&self, centre: Vec2, gear: Gear) -> Option<Place> {
         let (Items { pads, drops }, tick) = (self.items, self.stage.tick);
         let wanted = Some(self.stage.armoury.wanted(gear)).filter(|&wanted| wanted != 0)?;
-        let pad = self.pads.nearest(centre, SIGHT, |pad, _| pads[pad as usize].on_pad(tick) & wanted != 0);
+        let pad = self.pads.nearest_among(centre, SIGHT, |pad| pads[pad as usize].on_pad(tick) & wanted != 0);
         let drop = self.drops.nearest(centre, SIGHT, |unit| drops[unit].in_drop(tick) & wanted != 0);
         let places = pad.map(Place::Pad).into_iter().chain(drop.map(Place::Drop));
         places.min_by_key(|&place| self.items.at(place).position.distance_squared(centre).to_bits())
