@@ -33,7 +33,7 @@ pub struct Batch<P: Planner> {
 }
 
 impl<P: Planner> Batch<P> {
-    /// Working memory for `planner`, and for no other.
+    /// Working memory for `planner`, or for one that is made in the same way from the same map.
     pub fn new(planner: &P) -> Self {
         Self { workers: PerThread::new(|| (planner.scratch(), Route::default())) }
     }

@@ -1,4 +1,4 @@
-//! A map as a [`Hierarchy`]: over the subgoals of a grid, or over all open tiles of weighted terrain.
+//! A map as a [`Hierarchy`]: over the subgoals of a grid, or over all open tiles of rooms.
 
 use bumpalo::{Bump, collections::Vec as ArenaVec};
 use glam::IVec2;
@@ -27,8 +27,12 @@ pub(super) struct ContractedMap {
 }
 
 impl ContractedMap {
-    /// `None` if the map's graph is too large or too dense to contract.
+    /// `None` if the map's graph is too large or too dense to contract, or is a weighted grid. There
+    /// a link's two ways cannot be made to cost the same, because steps differ in length.
     pub(super) fn new(map: &Map, core_limit: usize) -> Option<Self> {
+        if map.is_grid() && !map.is_plain_grid() {
+            return None;
+        }
         let subgoals = map.is_grid().then(|| Subgoals::new(map));
         let is_vertex =
             |&node: &u32| subgoals.as_ref().is_none_or(|subgoals| subgoals.contains(map.tile(node)));

@@ -2,7 +2,7 @@
 //!
 //! `DIAGONAL / STRAIGHT` is a convergent of √2, so no fraction with a smaller denominator lies
 //! between the two. Two costs therefore order as their real values do while their diagonal counts
-//! differ by less than `STRAIGHT`, which is more tiles than a map may have.
+//! differ by less than `STRAIGHT`, which is more than a map's weights may add up to.
 
 use std::f64::consts::SQRT_2;
 

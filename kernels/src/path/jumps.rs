@@ -32,7 +32,7 @@ pub(super) struct Jumps {
 impl Jumps {
     /// `None` unless `map` is a grid on which all tiles cost the same.
     pub(super) fn new(map: &Map) -> Option<Self> {
-        map.is_grid().then(|| {
+        map.is_plain_grid().then(|| {
             let lanes = Lane::all(map, |walls, word| {
                 let wall_ends = |aside| walls.shifted(word, -1, aside) & !walls.shifted(word, 0, aside);
                 wall_ends(-1) | wall_ends(1)

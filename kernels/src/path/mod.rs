@@ -3,13 +3,14 @@
 //! For each [`Query`], the answer is the least cost from start to goal and one path that has it.
 //! The cost is infinite where an end is blocked or no path exists. Costs are compared as exact
 //! integers, so all variants agree on them to the bit; among equally short paths they may differ.
+//! Only a planner that is given some *slack* may return a longer path.
 //!
 //! | variant | set-up | what bounds it |
 //! |---|---|---|
 //! | [`Reference`] | none | mispredicted branches in the binary heap |
 //! | [`AStar`] | none | the number of tiles that A* must expand |
 //! | [`JumpPoints`] | bit rows, under a millisecond | diagonal scans on open maps, the queue on noisy ones |
-//! | [`Tuned`] | a contraction hierarchy, up to seconds | scans from the ends on open maps, cache misses in its tables on the rest |
+//! | [`Tuned`] | a contraction hierarchy, or landmarks on a weighted grid; up to seconds | scans from the ends on open maps, cache misses in its tables on the rest |
 //!
 //! [`Search`] is the A* on its own: resumable, over any cost function, with any goal test.
 //!
@@ -36,6 +37,7 @@ mod cost;
 mod hierarchy;
 mod jump_points;
 mod jumps;
+mod landmarks;
 mod leg;
 mod map;
 mod paths;

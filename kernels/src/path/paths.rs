@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::{Map, Query, cost, leg::Leg};
+use super::{Map, Query, Route, cost, leg::Leg};
 
 /// The answers to a batch, in the order of its queries. Reuse it, and a batch allocates nothing.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,19 @@ pub(super) struct Block {
 }
 
 impl Paths {
+    /// Answers that were found elsewhere: each one's cost, and its turning points from start to
+    /// goal. The points must lie on the map.
+    pub fn from_points<P: IntoIterator<Item = IVec2>>(answers: impl IntoIterator<Item = (f64, P)>) -> Self {
+        let (mut route, mut rows) = (Route::default(), Vec::new());
+        for (cost, points) in answers {
+            route.first = route.legs.len();
+            route.follow(points);
+            rows.push((cost, route.legs.len()));
+        }
+        let block = Block { rows, legs: route.legs, expanded: 0 };
+        Self { block_len: block.rows.len(), blocks: Vec::from_iter((!block.rows.is_empty()).then_some(block)) }
+    }
+
     /// The number of answers.
     pub fn len(&self) -> usize {
         self.blocks.last().map_or(0, |last| (self.blocks.len() - 1) * self.block_len + last.rows.len())

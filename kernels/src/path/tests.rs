@@ -35,6 +35,13 @@ fn grid(width: usize, height: usize, random: &mut Random) -> Map {
     Map::grid(width, height, &open).unwrap()
 }
 
+/// The walls of [`grid`], with weights up to some power of two on the rest.
+fn weighted(width: usize, height: usize, random: &mut Random) -> Map {
+    let (walls, most) = (grid(width, height, random), 255 >> random.below(7));
+    let weights = walls.tiles().map(|tile| walls.weight_at(tile) * (1 + random.below(most) as u8));
+    Map::weighted(width, height, &weights.collect::<Vec<_>>()).unwrap()
+}
+
 /// Some of the rooms of a 2×2 box, with noise up to their edges and corners.
 fn rooms(random: &mut Random) -> Map {
     let (walls, swamps) = (random.unit() * 0.6, random.unit());
@@ -97,9 +104,11 @@ fn all_agree(map: &Map, queries: &[Query]) -> Vec<f64> {
     assert_eq!(costs(map, &Tuned::around(map, None), queries), expected, "tuned without a hierarchy");
     // Small cores make small maps use every level of the hierarchy.
     for core_limit in [0, 7, 300] {
-        let planner = Tuned::around(map, Some(ContractedMap::new(map, core_limit).unwrap()));
-        assert_eq!(costs(map, &planner, queries), expected, "tuned with a core of {core_limit}");
+        let contracted = ContractedMap::new(map, core_limit);
+        assert_eq!(contracted.is_none(), map.is_grid() && !map.is_plain_grid());
+        assert_eq!(costs(map, &Tuned::around(map, contracted), queries), expected, "a core of {core_limit}");
     }
+    assert_eq!(costs(map, &Tuned::for_batch(map, 1, 0.0), queries), expected, "tuned for a short batch");
     expected
 }
 
@@ -144,9 +153,31 @@ proptest! {
     }
 
     #[test]
+    fn planners_agree_on_weighted_grids(threads in 1..5_usize, seed: u64) {
+        let random = &mut Random::new(seed, 0, 0);
+        for (width, height) in [(1, 9), (2, 2), (21, 63), (65, 34)] {
+            let map = weighted(width, height, random);
+            let queries = queries(&map, 60, random);
+            on_threads(threads, || all_agree(&map, &queries));
+        }
+    }
+
+    #[test]
+    fn slack_bounds_the_excess(slack in 0.01..2.0_f64, seed: u64) {
+        let random = &mut Random::new(seed, 0, 0);
+        for map in [grid(60, 60, random), weighted(60, 60, random), rooms(random)] {
+            let queries = queries(&map, 60, random);
+            let least = costs(&map, &Reference::new(&map), &queries);
+            for (cost, least) in costs(&map, &AStar::with_slack(&map, slack), &queries).into_iter().zip(least) {
+                prop_assert!(cost >= least && cost <= least * (1.0 + slack) * (1.0 + 1e-8), "{cost} for {least}");
+            }
+        }
+    }
+
+    #[test]
     fn the_reference_finds_the_least_cost(seed: u64) {
         let random = &mut Random::new(seed, 0, 0);
-        for map in [grid(40, 33, random), rooms(random)] {
+        for map in [grid(40, 33, random), weighted(40, 33, random), rooms(random)] {
             let start = map.tile(map.open_nodes().nth(random.below(100) as usize).unwrap());
             let queries: Vec<Query> = queries(&map, 60, random).into_iter().map(|query| Query { start, ..query }).collect();
             let least = costs_by_definition(&map, start);
@@ -207,6 +238,27 @@ fn creeps_cross_an_edge_straight_and_never_walk_along_it() {
         (query((30, 30), (31, 31)), 1.0),
     ];
     assert_eq!(all_agree(&map, &cases.map(|case| case.0)), cases.map(|case| case.1));
+}
+
+#[test]
+fn a_weight_multiplies_the_step_onto_its_tile() {
+    let map = Map::weighted(2, 2, &[1, 200, 9, 3]).unwrap();
+    let queries = [query((0, 0), (1, 1)), query((1, 1), (0, 0)), query((0, 0), (1, 0))];
+    assert_eq!(all_agree(&map, &queries), [3.0 * 2_f64.sqrt(), 2_f64.sqrt(), 200.0]);
+    assert_eq!(Map::weighted(2400, 2400, &vec![255; 2400 * 2400]).unwrap_err(), MapError::TooHeavy);
+}
+
+#[test]
+fn an_edit_changes_a_copy_and_what_can_serve_it() {
+    let map = Map::grid(3, 1, &[true; 3]).unwrap();
+    let edited = |weight| map.edited([(IVec2::new(1, 0), weight)]).unwrap();
+    let cost = |map: &Map| all_agree(map, &[query((0, 0), (2, 0))])[0];
+    assert_eq!([cost(&edited(0)), cost(&edited(7)), cost(&map)], [f64::INFINITY, 8.0, 2.0]);
+    assert!(JumpPoints::new(&edited(7)).is_none());
+    assert_eq!(map.edited([(IVec2::new(3, 0), 1)]).unwrap_err(), MapError::FixedTile(IVec2::new(3, 0)));
+    let room = Map::rooms(&[Room::new(IVec2::ZERO, &[[1; ROOM_SIDE]; ROOM_SIDE])]).unwrap();
+    assert_eq!(room.tiles().count(), 2496);
+    assert!(room.edited([(IVec2::new(49, 0), 1)]).is_err());
 }
 
 #[test]

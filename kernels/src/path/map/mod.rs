@@ -1,5 +1,6 @@
 //! The two kinds of map, and the steps that each allows.
 
+mod edit;
 mod rooms;
 mod trip;
 
@@ -31,7 +32,15 @@ pub enum MapError {
     /// Two rooms have this place.
     #[error("two rooms lie at column {}, row {}", .0.x, .0.y)]
     RoomTwice(IVec2),
+    /// The weights add up to more than [`Map::MAX_WEIGHT`].
+    #[error("the weights of all tiles may add up to at most {}", Map::MAX_WEIGHT)]
+    TooHeavy,
+    /// This tile is off the map, in an absent room, or a room's corner.
+    #[error("the tile {0} cannot be changed")]
+    FixedTile(IVec2),
 }
+
+const _: () = assert!(Map::MAX_WEIGHT < STRAIGHT);
 
 /// Terrain and its rules of movement. Clones share the tiles.
 ///
@@ -44,6 +53,8 @@ pub struct Map {
     stride: u32,
     size: IVec2,
     rooms: Option<Arc<Rooms>>,
+    /// Whether it is a grid whose open tiles all have weight 1.
+    is_plain_grid: bool,
 }
 
 impl Map {
@@ -51,21 +62,42 @@ impl Map {
     pub const MAX_TILES: usize = 1 << 26;
     /// The most tiles along either side.
     pub const MAX_SIDE: usize = 1 << 20;
+    /// The most that the weights of a grid may add up to. No path then costs so much that two costs
+    /// compare wrongly.
+    pub const MAX_WEIGHT: u64 = 1_300_000_000;
 
     /// A map by Moving AI's rules: steps cost 1 and √2, and a diagonal needs both tiles beside it
     /// open. `open` holds the rows from the top.
     pub fn grid(width: usize, height: usize, open: &[bool]) -> Result<Self, MapError> {
+        Self::padded(width, height, open)
+    }
+
+    /// As [`Self::grid`], where 0 is wall and any other weight multiplies the cost of a step onto
+    /// its tile.
+    pub fn weighted(width: usize, height: usize, weights: &[u8]) -> Result<Self, MapError> {
+        Self::padded(width, height, weights)
+    }
+
+    fn padded(width: usize, height: usize, tiles: &[impl Copy + Into<u8>]) -> Result<Self, MapError> {
         Self::check_size(width, height)?;
-        if open.len() != width * height {
-            return Err(MapError::TileCount(open.len(), width * height));
+        if tiles.len() != width * height {
+            return Err(MapError::TileCount(tiles.len(), width * height));
         }
         let stride = width + 2;
         let mut weights = vec![0; stride * (height + 2)];
-        for (padded, row) in weights.chunks_mut(stride).skip(1).zip(open.chunks(width.max(1))) {
-            padded[1..].iter_mut().zip(row).for_each(|(weight, &open)| *weight = u8::from(open));
+        for (padded, row) in weights.chunks_mut(stride).skip(1).zip(tiles.chunks(width.max(1))) {
+            padded[1..].iter_mut().zip(row).for_each(|(weight, &tile)| *weight = tile.into());
         }
         let size = IVec2::new(width as i32, height as i32);
-        Ok(Self { weights: weights.into(), stride: stride as u32, size, rooms: None })
+        Self { weights: weights.into(), stride: stride as u32, size, rooms: None, is_plain_grid: false }.weighed()
+    }
+
+    /// Draws what follows from the weights.
+    fn weighed(self) -> Result<Self, MapError> {
+        if self.is_grid() && self.weights.iter().map(|&weight| u64::from(weight)).sum::<u64>() > Self::MAX_WEIGHT {
+            return Err(MapError::TooHeavy);
+        }
+        Ok(Self { is_plain_grid: self.is_grid() && self.weights.iter().all(|&weight| weight <= 1), ..self })
     }
 
     /// Whether a grid of this size is allowed, for asking before its tiles are read.
@@ -112,6 +144,12 @@ impl Map {
         }
     }
 
+    /// What multiplies the cost of a step onto `tile`: 0 if it is blocked or off the map.
+    #[inline]
+    pub fn weight_at(&self, tile: IVec2) -> u8 {
+        self.node(tile).map_or(0, |node| self.weights[node as usize])
+    }
+
     /// The nodes of all tiles that are not blocked, rising.
     pub fn open_nodes(&self) -> impl Iterator<Item = u32> {
         (0..).zip(self.weights.iter()).filter_map(|(node, &weight)| (weight != 0).then_some(node))
@@ -126,6 +164,10 @@ impl Map {
 
     pub(super) fn is_grid(&self) -> bool {
         self.rooms.is_none()
+    }
+
+    pub(super) fn is_plain_grid(&self) -> bool {
+        self.is_plain_grid
     }
 
     /// The node of a tile of a grid or of its border, open or not.
@@ -151,7 +193,7 @@ impl Map {
         node.wrapping_add_signed(step.y * self.stride as i32 + step.x)
     }
 
-    /// Whether a grid allows the diagonal step from `node`.
+    /// Whether a plain grid allows the diagonal step from `node`.
     #[inline]
     pub(super) fn allows_diagonal(&self, node: u32, diagonal: usize) -> bool {
         let weight = |direction| self.weight(self.beside(node, direction));

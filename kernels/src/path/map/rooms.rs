@@ -13,6 +13,7 @@ pub const ROOM_SIDE: usize = 50;
 
 const SIDE: i32 = ROOM_SIDE as i32;
 const LAST: i32 = SIDE - 1;
+pub(super) const CORNERS: [(i32, i32); 4] = [(0, 0), (LAST, 0), (0, LAST), (LAST, LAST)];
 const STRIDE: u32 = ROOM_SIDE as u32 + 2;
 const NODES: u32 = STRIDE * STRIDE;
 
@@ -63,7 +64,7 @@ impl Map {
             for (y, row) in (0..).zip(room.weights.iter()) {
                 weights[node_at(slot, IVec2::new(0, y)) as usize..][..ROOM_SIDE].copy_from_slice(row);
             }
-            for corner in [(0, 0), (LAST, 0), (0, LAST), (LAST, LAST)] {
+            for corner in CORNERS {
                 weights[node_at(slot, corner.into()) as usize] = 0;
             }
         }
@@ -72,7 +73,12 @@ impl Map {
         let around = |&place: &IVec2| [0, 2, 4, 6].map(|side| slots.get(&(place + STEPS[side])).copied());
         let adjoining = places.iter().map(around).collect();
         let rooms = Some(Arc::new(Rooms { slots, places, adjoining }));
-        Ok(Self { weights: weights.into(), stride: STRIDE, size, rooms })
+        Ok(Self { weights: weights.into(), stride: STRIDE, size, rooms, is_plain_grid: false })
+    }
+
+    /// The column and row of each room within the map's box, or `None` for a grid.
+    pub fn room_places(&self) -> Option<&[IVec2]> {
+        self.rooms.as_ref().map(|rooms| &rooms.places[..])
     }
 }
 

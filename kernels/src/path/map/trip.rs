@@ -32,6 +32,11 @@ impl<'a> Trip<'a> {
         self.start
     }
 
+    #[inline]
+    pub(in crate::path) fn goal(&self) -> u32 {
+        self.goal
+    }
+
     /// A sum of step costs as `straight + diagonal × √2`.
     #[inline]
     pub fn length(&self, cost: u64) -> f64 {
