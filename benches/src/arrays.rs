@@ -59,6 +59,10 @@ impl Stored {
     }
 }
 
+pub(crate) fn file_of(folder: &Path, name: &str) -> PathBuf {
+    folder.join(format!("{name}.npy"))
+}
+
 /// An `.npy` file whose header has been read and checked.
 pub struct Array {
     path: PathBuf,
@@ -69,7 +73,7 @@ pub struct Array {
 impl Array {
     /// Opens `NAME.npy` in `folder`. `shape` gives the length of each axis, or `None` for any.
     pub fn open(folder: &Path, name: &str, shape: &[Option<usize>]) -> Result<Self, Error> {
-        let path = folder.join(format!("{name}.npy"));
+        let path = file_of(folder, name);
         let fault = |cause: String| Error::in_file(&path, cause);
         let unreadable = |error| fault(format!("cannot be read as a .npy array: {error}"));
         let mut reader = BufReader::new(File::open(&path).map_err(unreadable)?);
@@ -108,7 +112,20 @@ impl Array {
     /// The values, last axis fastest, whatever numeric type and order the file has. Floats are
     /// rounded to `T` and must be finite; for any other `T` a value must fit exactly.
     pub fn read<T: Element>(self) -> Result<Vec<T>, Error> {
-        let integer = |number: i128| Stored::Integer(number);
+        self.read_as(T::convert)
+    }
+
+    /// The values as floats, among which infinity is allowed.
+    pub(crate) fn read_costs(self) -> Result<Vec<f64>, Error> {
+        self.read_as(|stored| match stored {
+            Stored::Float(f64::INFINITY) => Some(f64::INFINITY),
+            other => f64::convert(other),
+        })
+    }
+
+    fn read_as<T: Element>(self, narrow: impl Fn(Stored) -> Option<T>) -> Result<Vec<T>, Error> {
+        let (integer, float) =
+            (|number| narrow(Stored::Integer(number)), |number| narrow(Stored::Float(number)));
         let DType::Plain(kind) = self.file.dtype() else { return Err(self.not_numbers::<T>()) };
         match (kind.type_char(), kind.size_field()) {
             (TypeChar::Bool, 1) => self.convert(|value: bool| integer(value.into())),
@@ -120,8 +137,8 @@ impl Array {
             (TypeChar::Uint, 2) => self.convert(|value: u16| integer(value.into())),
             (TypeChar::Uint, 4) => self.convert(|value: u32| integer(value.into())),
             (TypeChar::Uint, 8) => self.convert(|value: u64| integer(value.into())),
-            (TypeChar::Float, 4) => self.convert(|value: f32| Stored::Float(value.into())),
-            (TypeChar::Float, 8) => self.convert(Stored::Float),
+            (TypeChar::Float, 4) => self.convert(|value: f32| float(value.into())),
+            (TypeChar::Float, 8) => self.convert(float),
             _ => Err(self.not_numbers::<T>()),
         }
     }
@@ -135,7 +152,7 @@ impl Array {
 
     fn convert<S: npyz::Deserialize + Display + Copy, T: Element>(
         self,
-        widen: impl Fn(S) -> Stored,
+        narrow: impl Fn(S) -> Option<T>,
     ) -> Result<Vec<T>, Error> {
         let Self { path, file, shape } = self;
         let (order, held, count) = (file.order(), file.dtype().descr(), file.len() as usize);
@@ -145,7 +162,7 @@ impl Array {
             if order == Order::Fortran {
                 at = shape.iter().fold((0, at), |(to, from), axis| (to * axis + from % axis, from / axis)).0;
             }
-            values[at] = T::convert(widen(value)).ok_or_else(|| {
+            values[at] = narrow(value).ok_or_else(|| {
                 let row = at / (count / shape.first().unwrap_or(&1));
                 let finite = if T::NAME.starts_with("float") { "a finite " } else { "" };
                 Error::in_file(
@@ -162,6 +179,8 @@ impl Array {
 #[derive(Debug)]
 pub struct Dump {
     folder: PathBuf,
+    /// Arrays that are not written.
+    withheld: &'static [&'static str],
 }
 
 impl Dump {
@@ -169,7 +188,11 @@ impl Dump {
     pub(crate) fn create(folder: &Path) -> Result<(Self, Output), Error> {
         fs::create_dir_all(folder)
             .map_err(|error| Error::in_file(folder, format!("cannot be created: {error}")))?;
-        Ok((Self { folder: folder.into() }, Output::check(&folder.join("params.json"), [])?))
+        Ok((Self { folder: folder.into(), withheld: &[] }, Output::check(&folder.join("params.json"), [])?))
+    }
+
+    pub(crate) fn withholding(self, withheld: &'static [&'static str]) -> Self {
+        Self { withheld, ..self }
     }
 
     /// Writes `NAME.npy`. `values` come last axis fastest, and must fill `shape`.
@@ -179,8 +202,11 @@ impl Dump {
         shape: &[usize],
         values: impl IntoIterator<Item = T>,
     ) -> Result<(), Error> {
+        if self.withheld.contains(&name) {
+            return Ok(());
+        }
         let shape: Vec<u64> = shape.iter().map(|&length| length as u64).collect();
-        Output::check(&self.folder.join(format!("{name}.npy")), [])?.save_with(|file| -> io::Result<()> {
+        Output::check(&file_of(&self.folder, name), [])?.save_with(|file| -> io::Result<()> {
             let mut writer =
                 npyz::WriteOptions::new().default_dtype().shape(&shape).writer(file).begin_nd()?;
             writer.extend(values)?;

@@ -1,8 +1,8 @@
 //! The list of workloads that the command line, `criterion` and the tests all read.
 
-use std::{ffi::OsString, process::ExitCode};
+use std::{any::TypeId, ffi::OsString, process::ExitCode};
 
-use crate::{Timer, Workload, cli, contract::erased::AnyWorkload, workloads};
+use crate::{Timer, Variant, Workload, cli, contract::erased::AnyWorkload, workloads};
 
 /// Some workloads, and the command line that runs them.
 #[derive(Default)]
@@ -33,6 +33,19 @@ impl Bench {
         }
         self.workloads.retain(|other| other.description.name != workload.description.name);
         self.workloads.push(workload);
+        self
+    }
+
+    /// Adds a variant to the workload `W`, such as one of [`workloads`].
+    ///
+    /// # Panics
+    /// If `W` has not been added, or has a variant of this name.
+    pub fn variant<W: Workload>(mut self, variant: Variant<W>) -> Self {
+        let (name, own) = (W::describe().name, variant.erased.name);
+        let workload = self.workloads.iter_mut().find(|workload| workload.kind == TypeId::of::<W>());
+        let workload = workload.unwrap_or_else(|| panic!("add the workload {name} before its variant {own}"));
+        assert!(workload.variant(own).is_none(), "{name} has two variants named {own}");
+        workload.variants.push(variant.erased);
         self
     }
 

@@ -58,7 +58,7 @@ mod machine;
 mod protocol;
 mod simulate;
 mod timer;
-mod workloads;
+pub mod workloads;
 
 pub use allocator::CountingAllocator;
 pub use arrays::{Array, Dump, Element};
@@ -67,5 +67,9 @@ pub use contract::{
     Description, Footprint, Method, Param, Probe, Request, SetUp, Slice, Source, SpotCheck, Variant, Workload,
 };
 pub use error::Error;
-pub use swarmbench_engine::Checksum;
+pub use glam;
+pub use rayon;
+pub use swarmbench_engine::{self as engine, Checksum};
+pub use swarmbench_kernels as kernels;
+pub use swarmbench_scenarios as scenarios;
 pub use timer::Timer;

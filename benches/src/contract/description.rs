@@ -15,6 +15,7 @@ pub struct Description {
     pub(crate) tour_size: Option<usize>,
     pub(crate) params: Vec<Param>,
     pub(crate) sources: Vec<Source>,
+    pub(crate) answer_arrays: &'static [&'static str],
     pub(crate) input_is_snapshot: bool,
     /// `Some` for a built-in scenario.
     pub(crate) worlds: Option<Worlds>,
@@ -59,6 +60,7 @@ impl Description {
             tour_size: None,
             params: Vec::new(),
             sources: Vec::new(),
+            answer_arrays: &[],
             input_is_snapshot: false,
             worlds: None,
             memory_bound: None,
@@ -100,6 +102,12 @@ impl Description {
     pub fn reads(mut self, source: Source) -> Self {
         self.sources.push(source);
         self
+    }
+
+    /// Names the arrays of [`Workload::dump`](crate::Workload::dump) that hold the answer. A program
+    /// can then take part with `--contestant`: it gets the other arrays, and writes these.
+    pub fn answer_arrays(self, answer_arrays: &'static [&'static str]) -> Self {
+        Self { answer_arrays, ..self }
     }
 
     /// Says that variants work on a copy of the input, which is kept only to restore from and so

@@ -2,8 +2,9 @@
 //! loop stays on the typed side.
 
 use std::{
-    any::Any,
+    any::{Any, TypeId},
     hint::black_box,
+    path::Path,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -24,6 +25,8 @@ fn typed<T: Any>(value: &dyn Any) -> &T {
 }
 
 pub(crate) struct AnyWorkload {
+    /// Which implementer of [`Workload`] it is.
+    pub(crate) kind: TypeId,
     pub(crate) description: Description,
     pub(crate) variants: Vec<AnyVariant>,
     pub(crate) footprint: fn(&Request) -> Result<Footprint, Error>,
@@ -33,6 +36,7 @@ pub(crate) struct AnyWorkload {
 impl AnyWorkload {
     pub(crate) fn new<W: Workload>() -> Self {
         Self {
+            kind: TypeId::of::<W>(),
             description: W::describe(),
             variants: W::variants().into_iter().map(|variant| variant.erased).collect(),
             footprint: W::footprint,
@@ -60,6 +64,9 @@ pub(crate) trait AnyInput: Any + Send + Sync {
     fn slice(&self, slice: Slice) -> Option<Input>;
     fn slice_answer(&self, answer: &Answer, slice: Slice) -> Answer;
     fn dump(&self, answer: &Answer, out: &mut Dump) -> Result<(), Error>;
+    fn read_answer(&self, folder: &Path) -> Result<Answer, Error>;
+    fn admits(&self, expected: &Answer, actual: &Answer) -> Result<(), String>;
+    fn metrics(&self, answer: &Answer) -> Metrics;
 }
 
 impl<W: Workload> AnyInput for W {
@@ -101,6 +108,15 @@ impl<W: Workload> AnyInput for W {
     }
     fn dump(&self, answer: &Answer, out: &mut Dump) -> Result<(), Error> {
         W::dump(self, typed(&**answer), out)
+    }
+    fn read_answer(&self, folder: &Path) -> Result<Answer, Error> {
+        Ok(Box::new(W::read_answer(self, folder)?))
+    }
+    fn admits(&self, expected: &Answer, actual: &Answer) -> Result<(), String> {
+        W::admits(self, typed(&**expected), typed(&**actual))
+    }
+    fn metrics(&self, answer: &Answer) -> Metrics {
+        W::metrics(self, typed(&**answer))
     }
 }
 
@@ -186,6 +202,7 @@ impl<W: Workload, M: Method<W>> AnyMethod for Erased<W, M> {
         let mut metrics = self.0.metrics(&last);
         let answer = self.0.answer(typed(input), last);
         metrics.extend(self.0.answer_metrics(&answer));
+        metrics.extend(W::metrics(typed(input), &answer));
         (Box::new(answer), metrics)
     }
 }

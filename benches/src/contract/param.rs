@@ -14,6 +14,8 @@ pub struct Param {
     pub(crate) about: &'static str,
     pub(crate) default: Value,
     pub(crate) replaced_by: Option<Source>,
+    /// Arrays of which any one in the folder of `--input` leaves the parameter without effect.
+    pub(crate) replaced_by_arrays: &'static [&'static str],
     domain: Domain,
 }
 
@@ -26,6 +28,10 @@ enum Domain {
 }
 
 impl Param {
+    fn new(name: &'static str, about: &'static str, default: Value, domain: Domain) -> Self {
+        Self { name, about, default, replaced_by: None, replaced_by_arrays: &[], domain }
+    }
+
     /// A whole number.
     pub fn integer(
         name: &'static str,
@@ -33,17 +39,17 @@ impl Param {
         range: RangeInclusive<u64>,
         about: &'static str,
     ) -> Self {
-        Self { name, about, default: default.into(), replaced_by: None, domain: Domain::Integer(range) }
+        Self::new(name, about, default.into(), Domain::Integer(range))
     }
 
     /// A finite number.
     pub fn number(name: &'static str, default: f64, range: RangeInclusive<f64>, about: &'static str) -> Self {
-        Self { name, about, default: json_number(default), replaced_by: None, domain: Domain::Number(range) }
+        Self::new(name, about, json_number(default), Domain::Number(range))
     }
 
     /// One of some words, of which the first is the default.
     pub fn choice(name: &'static str, words: &'static [&'static str], about: &'static str) -> Self {
-        Self { name, about, default: words[0].into(), replaced_by: None, domain: Domain::Choice(words) }
+        Self::new(name, about, words[0].into(), Domain::Choice(words))
     }
 
     /// A scenario's parameter, with its value among the `defaults`.
@@ -57,12 +63,16 @@ impl Param {
             scenario::Domain::Flag => Domain::Flag,
             other => unreachable!("--set cannot read {other}"),
         };
-        Self { name, about, default: default.1.clone(), replaced_by: None, domain }
+        Self::new(name, about, default.1.clone(), domain)
     }
 
     /// Says that the parameter steers a generator, and so does not apply when `source` is given.
     pub fn replaced_by(self, source: Source) -> Self {
         Self { replaced_by: Some(source), ..self }
+    }
+
+    pub(crate) fn replaced_by_arrays(self, replaced_by_arrays: &'static [&'static str]) -> Self {
+        Self { replaced_by_arrays, ..self }
     }
 
     /// The values allowed, in words.

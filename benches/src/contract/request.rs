@@ -18,6 +18,8 @@ use crate::{Description, Source, files};
 #[derive(Clone, Debug)]
 pub struct Request {
     pub(crate) asked_size: Option<usize>,
+    /// Whether a file may hold fewer than `asked_size`, as one of a folder of maps may.
+    pub(crate) size_is_cap: bool,
     pub(crate) default_size: usize,
     pub(crate) seed: u64,
     pub(crate) threads: usize,
@@ -36,6 +38,7 @@ impl Request {
             description.params.iter().map(|param| (param.name.to_owned(), param.default.clone())).collect();
         Self {
             asked_size: None,
+            size_is_cap: false,
             default_size: description.size,
             seed: 1,
             threads,
@@ -117,12 +120,21 @@ impl Request {
 pub struct Footprint {
     pub(crate) input_bytes: f64,
     pub(crate) working_bytes: f64,
+    /// The size, where a file decides it.
+    pub(crate) size: Option<usize>,
+    /// The work of an item, as a multiple of that under the default parameters.
+    pub(crate) effort: f64,
 }
 
 impl Footprint {
     /// The input, and the most that is needed beside it: the hungriest variant's state, all set-up
     /// tables, and two answers. They are floats so that no size overflows them.
     pub fn new(input_bytes: f64, working_bytes: f64) -> Self {
-        Self { input_bytes, working_bytes }
+        Self { input_bytes, working_bytes, size: None, effort: 1.0 }
+    }
+
+    /// Gives the input's size, for `--dry-run` and `--shard` to know where a file decides it.
+    pub fn of_size(self, size: usize) -> Self {
+        Self { size: Some(size), ..self }
     }
 }

@@ -72,7 +72,15 @@ impl<W: Workload> Variant<W> {
     where
         W: SetUp,
     {
-        let set_up = move |input: &W| set_up(input.fixed()).map(erased::method);
+        Self::with_whole_setup(name, move |input| set_up(input.fixed()))
+    }
+
+    /// As [`Self::with_setup`], for an adapter that itself keeps the set-up from seeing too much.
+    pub(crate) fn with_whole_setup<M: Method<W>>(
+        name: &'static str,
+        set_up: impl Fn(&W) -> Result<M, String> + Send + Sync + 'static,
+    ) -> Self {
+        let set_up = move |input: &W| set_up(input).map(erased::method);
         Self { erased: AnyVariant::prepared(name, true, set_up), workload: PhantomData }
     }
 

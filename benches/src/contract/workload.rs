@@ -1,5 +1,7 @@
 //! The trait that makes an input a benchmark.
 
+use std::path::Path;
+
 use crate::{Checksum, Description, Dump, Error, Footprint, Request, Slice, Source, Variant};
 
 /// One input of a kernel or a scenario, and all that the harness must know to judge answers to it.
@@ -81,9 +83,26 @@ pub trait Workload: Sized + Send + Sync + 'static {
         Vec::new()
     }
 
+    /// Figures that any variant's answer can be asked for, by name.
+    fn metrics(&self, _answer: &Self::Answer) -> Vec<(&'static str, f64)> {
+        Vec::new()
+    }
+
     /// Writes the input and `answer` as arrays.
     fn dump(&self, _answer: &Self::Answer, _out: &mut Dump) -> Result<(), Error> {
         Err(Error::new(format!("{} has no arrays to dump", Self::describe().name)))
+    }
+
+    /// Reads the [answer's arrays](Description::answer_arrays) as a contestant wrote them.
+    fn read_answer(&self, _folder: &Path) -> Result<Self::Answer, Error> {
+        Err(Error::new(format!("{} cannot read an answer", Self::describe().name)))
+    }
+
+    /// Under `--check valid`, judges a contestant's answer that failed the exact check. It is
+    /// admitted if other rounding, or another choice among ties, explains how it differs from the
+    /// right answer `expected`. By default nothing does.
+    fn admits(&self, expected: &Self::Answer, actual: &Self::Answer) -> Result<(), String> {
+        self.validate(actual).and_then(|()| Err(self.difference(expected, actual)))
     }
 }
 

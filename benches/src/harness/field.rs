@@ -74,8 +74,9 @@ impl Made {
                 return Ok(Err(Fault { reason: format!("making the input, {}", fault.reason), ..fault }));
             }
         };
-        if let Some(asked) =
-            request.asked_size.filter(|&asked| !request.files.is_empty() && asked != input.size())
+        if let Some(asked) = request
+            .asked_size
+            .filter(|&asked| !request.files.is_empty() && !request.size_is_cap && asked != input.size())
         {
             let (name, held) = (request.input_name(), input.size());
             return Err(Error::new(format!("--size is {asked}, but {name} has size {held}")));

@@ -16,6 +16,9 @@ pub(super) const POINTS: [Option<usize>; 2] = [None, Some(2)];
 /// A range for lengths in tiles, all of which round to a finite `f32`.
 pub(super) const LONGEST: f64 = 1e38;
 
+/// A few units of rounding in `f32`, as a share of a value: what `--check valid` allows.
+pub(super) const ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
+
 /// Opens arrays that must all have one shape.
 pub(super) fn open_alike<const N: usize>(
     folder: &Path,
@@ -65,6 +68,16 @@ pub(super) fn grid<T: Element>(
 pub(super) fn read_grid<T: Element>(array: Array) -> Result<Grid<T>, Error> {
     let (height, width) = (array.shape()[0], array.shape()[1]);
     Ok(Grid::from_cells(width, height, array.read()?).expect("the values fill their shape"))
+}
+
+/// The grid `name` of a contestant's answer.
+pub(super) fn read_grid_of<T: Element>(
+    folder: &Path,
+    name: &str,
+    width: usize,
+    height: usize,
+) -> Result<Grid<T>, Error> {
+    read_grid(Array::open(folder, name, &[Some(height), Some(width)])?)
 }
 
 pub(super) fn read_points(array: Array) -> Result<Vec<Vec2>, Error> {

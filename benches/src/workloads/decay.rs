@@ -1,5 +1,7 @@
 //! The `decay` workload: a pheromone field, decayed in place.
 
+use std::path::Path;
+
 use swarmbench_engine::{BitGrid, Grid};
 use swarmbench_kernels::decay::{self, Rule, TILE};
 use swarmbench_scenarios::fields;
@@ -10,20 +12,51 @@ use crate::{
     bandwidth::{BYTES_MOVED, Stream},
 };
 
-pub(super) struct Field {
+/// The input of `decay`. The answer is the field after one step.
+pub struct Decay {
     cells: Grid<u16>,
     occupied: BitGrid,
     rule: Rule,
 }
 
-/// The field, and the mask of its tiles if the variant keeps one.
-pub(super) struct Answer {
+/// The answer of `decay`: the field, and the mask of its tiles if the variant keeps one.
+pub struct Decayed {
     cells: Grid<u16>,
     occupied: Option<BitGrid>,
 }
 
-impl Workload for Field {
-    type Answer = Answer;
+impl Decay {
+    /// The chemical in each cell.
+    pub fn field(&self) -> &Grid<u16> {
+        &self.cells
+    }
+
+    /// Which 64×64 tiles hold any.
+    pub fn occupied(&self) -> &BitGrid {
+        &self.occupied
+    }
+
+    /// The parameters.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+}
+
+impl Decayed {
+    /// The answer of a variant that keeps the mask of occupied tiles, which must then be true.
+    pub fn with_mask(cells: Grid<u16>, occupied: BitGrid) -> Self {
+        Self { cells, occupied: Some(occupied) }
+    }
+}
+
+impl From<Grid<u16>> for Decayed {
+    fn from(cells: Grid<u16>) -> Self {
+        Self { cells, occupied: None }
+    }
+}
+
+impl Workload for Decay {
+    type Answer = Decayed;
 
     fn describe() -> Description {
         let active =
@@ -36,21 +69,22 @@ impl Workload for Field {
             .param(Param::integer("amount", 1, 0..=u16::MAX.into(), "what goes besides"))
             .param(active.replaced_by(Source::Input))
             .reads(Source::Input)
+            .answer_arrays(&["result"])
             .input_is_snapshot()
             .memory_bound(size_of::<u16>(), &[Stream::InPlace])
     }
 
     fn variants() -> Vec<Variant<Self>> {
         vec![
-            Variant::new("reference", Decay::Dense(decay::reference)),
-            Variant::new("vectors", Decay::Dense(decay::vectors)),
-            Variant::new("tuned", Decay::Masked(decay::tuned)),
+            Variant::new("reference", Kernel::Dense(decay::reference)),
+            Variant::new("vectors", Kernel::Dense(decay::vectors)),
+            Variant::new("tuned", Kernel::Masked(decay::tuned)),
         ]
     }
 
     fn footprint(request: &Request) -> Result<Footprint, Error> {
-        let bytes = columns::cell_count(request, "field")? * 2.0;
-        Ok(Footprint::new(bytes, 2.5 * bytes))
+        let cells = columns::cell_count(request, "field")?;
+        Ok(Footprint::new(2.0 * cells, 5.0 * cells).of_size(cells as usize))
     }
 
     fn make(request: &Request) -> Result<Self, Error> {
@@ -69,15 +103,15 @@ impl Workload for Field {
         columns::grid_digest(&self.cells)
     }
 
-    fn checksum(answer: &Answer) -> Checksum {
+    fn checksum(answer: &Decayed) -> Checksum {
         columns::grid_digest(&answer.cells)
     }
 
-    fn difference(&self, expected: &Answer, actual: &Answer) -> String {
+    fn difference(&self, expected: &Decayed, actual: &Decayed) -> String {
         columns::grid_difference("result", &expected.cells, &actual.cells)
     }
 
-    fn validate(&self, Answer { cells, occupied }: &Answer) -> Result<(), String> {
+    fn validate(&self, Decayed { cells, occupied }: &Decayed) -> Result<(), String> {
         let Some(occupied) = occupied else { return Ok(()) };
         let expected = decay::occupied_tiles(cells.cells(), cells.width());
         match *occupied == expected {
@@ -88,13 +122,17 @@ impl Workload for Field {
         }
     }
 
-    fn dump(&self, answer: &Answer, out: &mut Dump) -> Result<(), Error> {
+    fn dump(&self, answer: &Decayed, out: &mut Dump) -> Result<(), Error> {
         columns::write_grid(out, "field", &self.cells)?;
         columns::write_grid(out, "result", &answer.cells)
     }
+
+    fn read_answer(&self, folder: &Path) -> Result<Decayed, Error> {
+        columns::read_grid_of(folder, "result", self.cells.width(), self.cells.height()).map(Decayed::from)
+    }
 }
 
-impl Field {
+impl Decay {
     fn occupied_cells(&self) -> usize {
         let tiles = (0..self.occupied.height()).flat_map(|y| (0..self.occupied.width()).map(move |x| (x, y)));
         let side = |tile: usize, length: usize| TILE.min(length - tile * TILE);
@@ -103,33 +141,33 @@ impl Field {
     }
 }
 
-enum Decay {
+enum Kernel {
     Dense(fn(&mut [u16], Rule)),
     Masked(fn(&mut [u16], usize, &mut BitGrid, Rule)),
 }
 
-impl Method<Field> for Decay {
+impl Method<Decay> for Kernel {
     /// With the cells that a pass has to visit.
-    type State = (Answer, usize);
+    type State = (Decayed, usize);
 
     const NEEDS_RESTORE: bool = true;
 
-    fn start(&self, input: &Field) -> Self::State {
+    fn start(&self, input: &Decay) -> Self::State {
         let (occupied, visited) = match self {
             Self::Dense(_) => (None, input.items()),
             Self::Masked(_) => (Some(input.occupied.clone()), input.occupied_cells()),
         };
-        (Answer { cells: input.cells.clone(), occupied }, visited)
+        (Decayed { cells: input.cells.clone(), occupied }, visited)
     }
 
-    fn restore(&self, input: &Field, (answer, _): &mut Self::State) {
+    fn restore(&self, input: &Decay, (answer, _): &mut Self::State) {
         answer.cells.cells_mut().copy_from_slice(input.cells.cells());
         if let Some(occupied) = &mut answer.occupied {
             occupied.words_mut().copy_from_slice(input.occupied.words());
         }
     }
 
-    fn pass(&self, input: &Field, (Answer { cells, occupied }, _): &mut Self::State, _: &Probe) {
+    fn pass(&self, input: &Decay, (Decayed { cells, occupied }, _): &mut Self::State, _: &Probe) {
         match self {
             Self::Dense(kernel) => kernel(cells.cells_mut(), input.rule),
             Self::Masked(kernel) => {
@@ -139,7 +177,7 @@ impl Method<Field> for Decay {
         }
     }
 
-    fn answer(&self, _: &Field, (answer, _): Self::State) -> Answer {
+    fn answer(&self, _: &Decay, (answer, _): Self::State) -> Decayed {
         answer
     }
 

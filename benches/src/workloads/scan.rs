@@ -1,5 +1,7 @@
 //! The `scan` workload: three layers of a map, handed to each variant as bytes or as bits.
 
+use std::path::Path;
+
 use rayon::prelude::*;
 use swarmbench_engine::{BitGrid, Grid};
 use swarmbench_kernels::scan::{self, Layers};
@@ -16,13 +18,24 @@ const LAYERS: [&str; 3] = ["polluted", "charted", "water"];
 /// A spot check reads about this many chunks, in all its windows together.
 const SPOT_READS: usize = 400_000_000;
 
-pub(super) struct Map {
+/// The input of `scan`. The answer is the frontier.
+pub struct Scan {
     /// In the order of [`LAYERS`].
     layers: [BitGrid; 3],
     radius: usize,
 }
 
-impl Map {
+impl Scan {
+    /// The polluted, charted and water chunks. `Grid::from` turns a layer into bytes.
+    pub fn layers(&self) -> Layers<'_, BitGrid> {
+        Layers::new(&self.layers[0], &self.layers[1], &self.layers[2])
+    }
+
+    /// How many chunks a window reaches to each side.
+    pub fn radius(&self) -> usize {
+        self.radius
+    }
+
     fn width(&self) -> usize {
         self.layers[0].width()
     }
@@ -45,7 +58,7 @@ impl Map {
     }
 }
 
-impl Workload for Map {
+impl Workload for Scan {
     type Answer = BitGrid;
 
     fn describe() -> Description {
@@ -55,6 +68,7 @@ impl Workload for Map {
             .tour(1_000_000)
             .param(Param::integer("radius", 2, 0..=u32::MAX.into(), "how far a chunk's window reaches"))
             .reads(Source::Input)
+            .answer_arrays(&["frontier"])
             .input_is_snapshot()
     }
 
@@ -62,20 +76,20 @@ impl Workload for Map {
         vec![
             Variant::new(
                 "reference",
-                Scan(|layers, radius, frontier, ()| scan::reference(layers, radius, frontier)),
+                Kernel(|layers, radius, frontier, ()| scan::reference(layers, radius, frontier)),
             ),
             Variant::bound("summed-area", |map: &Self| match u32::try_from(map.items()) {
-                Ok(_) => Ok(Scan(scan::summed_area)),
+                Ok(_) => Ok(Kernel(scan::summed_area)),
                 Err(_) => Err("its counts hold fewer than 2³² chunks".to_owned()),
             }),
-            Variant::new("tuned", Scan(scan::tuned)),
+            Variant::new("tuned", Kernel(scan::tuned)),
         ]
     }
 
     fn footprint(request: &Request) -> Result<Footprint, Error> {
         let chunks = columns::cell_count(request, LAYERS[0])?;
         // The summed-area table is 8 bytes a chunk, beside four layers of bytes.
-        Ok(Footprint::new(chunks / 2.0, 13.0 * chunks))
+        Ok(Footprint::new(chunks / 2.0, 13.0 * chunks).of_size(chunks as usize))
     }
 
     fn make(request: &Request) -> Result<Self, Error> {
@@ -138,6 +152,10 @@ impl Workload for Map {
         let mut grids = LAYERS.into_iter().zip(&self.layers).chain([("frontier", frontier)]);
         grids.try_for_each(|(name, bits)| columns::write_grid(out, name, &Grid::from(bits)))
     }
+
+    fn read_answer(&self, folder: &Path) -> Result<BitGrid, Error> {
+        Ok(BitGrid::from(&columns::read_grid_of::<bool>(folder, "frontier", self.width(), self.height())?))
+    }
 }
 
 /// How a variant keeps a layer.
@@ -167,21 +185,21 @@ impl Form for Grid<bool> {
 }
 
 /// A kernel over grids `G`, with working memory `S`.
-struct Scan<G, S>(fn(Layers<'_, G>, usize, &mut G, &mut S));
+struct Kernel<G, S>(fn(Layers<'_, G>, usize, &mut G, &mut S));
 
-impl<G: Form, S: Default + Send + 'static> Method<Map> for Scan<G, S> {
+impl<G: Form, S: Default + Send + 'static> Method<Scan> for Kernel<G, S> {
     type State = ([G; 3], G, S);
 
     /// The frontier starts as the water, where it never is, so that a chunk left unwritten is seen.
-    fn start(&self, map: &Map) -> Self::State {
+    fn start(&self, map: &Scan) -> Self::State {
         (map.layers.each_ref().map(G::from_bits), G::from_bits(&map.layers[2]), S::default())
     }
 
-    fn pass(&self, map: &Map, ([polluted, charted, water], frontier, scratch): &mut Self::State, _: &Probe) {
+    fn pass(&self, map: &Scan, ([polluted, charted, water], frontier, scratch): &mut Self::State, _: &Probe) {
         self.0(Layers::new(polluted, charted, water), map.radius, frontier, scratch);
     }
 
-    fn answer(&self, _: &Map, (_, frontier, _): Self::State) -> BitGrid {
+    fn answer(&self, _: &Scan, (_, frontier, _): Self::State) -> BitGrid {
         frontier.into_bits()
     }
 }

@@ -1,5 +1,7 @@
 //! The `spread` workload: one step of pollution drifting over a map.
 
+use std::path::Path;
+
 use swarmbench_engine::Grid;
 use swarmbench_kernels::spread::{self, Rule, Scratch};
 use swarmbench_scenarios::fields;
@@ -10,12 +12,25 @@ use crate::{
     bandwidth::{BYTES_MOVED, Stream},
 };
 
-pub(super) struct Pollution {
+/// The input of `spread`. The answer is the map after one step.
+pub struct Spread {
     map: Grid<u32>,
     rule: Rule,
 }
 
-impl Workload for Pollution {
+impl Spread {
+    /// What each chunk holds, in thousandths.
+    pub fn pollution(&self) -> &Grid<u32> {
+        &self.map
+    }
+
+    /// The parameters.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+}
+
+impl Workload for Spread {
     type Answer = Grid<u32>;
 
     fn describe() -> Description {
@@ -27,6 +42,7 @@ impl Workload for Pollution {
             .param(amount("threshold", 15_000, "the least that a chunk must hold to give any"))
             .param(amount("absorb", 20, "what every chunk loses"))
             .reads(Source::Input)
+            .answer_arrays(&["result"])
             .input_is_snapshot()
             .memory_bound(size_of::<u32>(), &[Stream::InPlace, Stream::Copy])
     }
@@ -36,8 +52,8 @@ impl Workload for Pollution {
     }
 
     fn footprint(request: &Request) -> Result<Footprint, Error> {
-        let bytes = columns::cell_count(request, "pollution")? * 4.0;
-        Ok(Footprint::new(bytes, 3.5 * bytes))
+        let chunks = columns::cell_count(request, "pollution")?;
+        Ok(Footprint::new(4.0 * chunks, 14.0 * chunks).of_size(chunks as usize))
     }
 
     fn make(request: &Request) -> Result<Self, Error> {
@@ -70,6 +86,10 @@ impl Workload for Pollution {
         columns::write_grid(out, "pollution", &self.map)?;
         columns::write_grid(out, "result", result)
     }
+
+    fn read_answer(&self, folder: &Path) -> Result<Grid<u32>, Error> {
+        columns::read_grid_of(folder, "result", self.map.width(), self.map.height())
+    }
 }
 
 /// Each chunk is read once and written once.
@@ -79,19 +99,19 @@ fn traffic(map: &Grid<u32>) -> Vec<(&'static str, f64)> {
 
 struct TwoMaps;
 
-impl Method<Pollution> for TwoMaps {
+impl Method<Spread> for TwoMaps {
     /// The old map and the new.
     type State = [Grid<u32>; 2];
 
-    fn start(&self, input: &Pollution) -> Self::State {
+    fn start(&self, input: &Spread) -> Self::State {
         [input.map.clone(), input.map.clone()]
     }
 
-    fn pass(&self, input: &Pollution, [old, new]: &mut Self::State, _: &Probe) {
+    fn pass(&self, input: &Spread, [old, new]: &mut Self::State, _: &Probe) {
         spread::reference(old.cells(), old.width(), input.rule, new.cells_mut());
     }
 
-    fn answer(&self, _: &Pollution, [_, new]: Self::State) -> Grid<u32> {
+    fn answer(&self, _: &Spread, [_, new]: Self::State) -> Grid<u32> {
         new
     }
 
@@ -102,24 +122,24 @@ impl Method<Pollution> for TwoMaps {
 
 struct InPlace;
 
-impl Method<Pollution> for InPlace {
+impl Method<Spread> for InPlace {
     type State = (Grid<u32>, Scratch);
 
     const NEEDS_RESTORE: bool = true;
 
-    fn start(&self, input: &Pollution) -> Self::State {
+    fn start(&self, input: &Spread) -> Self::State {
         (input.map.clone(), Scratch::default())
     }
 
-    fn restore(&self, input: &Pollution, (map, _): &mut Self::State) {
+    fn restore(&self, input: &Spread, (map, _): &mut Self::State) {
         map.cells_mut().copy_from_slice(input.map.cells());
     }
 
-    fn pass(&self, input: &Pollution, (map, scratch): &mut Self::State, _: &Probe) {
+    fn pass(&self, input: &Spread, (map, scratch): &mut Self::State, _: &Probe) {
         spread::tuned(map.cells_mut(), input.map.width(), input.rule, scratch);
     }
 
-    fn answer(&self, _: &Pollution, (map, _): Self::State) -> Grid<u32> {
+    fn answer(&self, _: &Spread, (map, _): Self::State) -> Grid<u32> {
         map
     }
 

@@ -33,7 +33,9 @@ impl Components {
     pub(super) fn largest(&self) -> Option<u32> {
         let mut sizes = vec![0_u32; self.labels.len()];
         self.labels.iter().for_each(|&label| sizes[label as usize] += 1);
-        (1..sizes.len() as u32).filter(|&label| sizes[label as usize] > 0).max_by_key(|&label| sizes[label as usize])
+        (1..sizes.len() as u32)
+            .filter(|&label| sizes[label as usize] > 0)
+            .max_by_key(|&label| sizes[label as usize])
     }
 
     #[inline]

@@ -60,7 +60,13 @@ impl Landmarks {
         Some(Self { map: map.clone(), table: (0..map.node_count()).into_par_iter().map(row).collect() })
     }
 
-    pub(super) fn plan(&self, trip: Trip, scratch: &mut astar::Scratch, arena: &Bump, route: &mut Route) -> Option<f64> {
+    pub(super) fn plan(
+        &self,
+        trip: Trip,
+        scratch: &mut astar::Scratch,
+        arena: &Bump,
+        route: &mut Route,
+    ) -> Option<f64> {
         let Bearings(goal) = self.table[trip.goal() as usize];
         let estimate = |node: u32| {
             let gaps = goal.iter().zip(&self.table[node as usize].0).map(|(goal, here)| goal - here);

@@ -33,7 +33,10 @@ impl Paths {
             rows.push((cost, route.legs.len()));
         }
         let block = Block { rows, legs: route.legs, expanded: 0 };
-        Self { block_len: block.rows.len(), blocks: Vec::from_iter((!block.rows.is_empty()).then_some(block)) }
+        Self {
+            block_len: block.rows.len(),
+            blocks: Vec::from_iter((!block.rows.is_empty()).then_some(block)),
+        }
     }
 
     /// The number of answers.

@@ -60,7 +60,11 @@ impl Tuned {
             return Self::new(map);
         }
         let plain = || Method::AStar(AStar::with_slack(map, slack));
-        Self { map: map.clone(), components: None, method: JumpPoints::new(map).map_or_else(plain, Method::JumpPoints) }
+        Self {
+            map: map.clone(),
+            components: None,
+            method: JumpPoints::new(map).map_or_else(plain, Method::JumpPoints),
+        }
     }
 
     pub(super) fn around(map: &Map, contracted: Option<ContractedMap>) -> Self {

@@ -176,7 +176,9 @@ fn selection(case: &Case) -> impl std::hash::Hash + Eq + use<'_> {
     // 1 and 1.0 are one value.
     let value =
         |value: &serde_json::Value| value.as_f64().map_or_else(|| value.to_string(), |n| n.to_string());
-    let params: Vec<_> = case.params.iter().map(|(name, own)| (name, value(own))).collect();
+    // A parameter that a later release adds is 0 when it is off, and so matches its own absence.
+    let params = case.params.iter().map(|(name, own)| (name, value(own)));
+    let params: Vec<_> = params.filter(|param| param.1 != "0").collect();
     (&case.workload, &case.variant, case.size, case.threads, case.seed, case.cold, params)
 }
 

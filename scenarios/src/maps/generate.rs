@@ -21,6 +21,7 @@ const NOISE_PITCH: usize = 7;
 const TILES: u64 = 0;
 const SWAMPS: u64 = 1;
 const QUERIES: u64 = 2;
+const EDITS: u64 = 3;
 
 /// The kinds of generated map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +58,19 @@ pub fn random_queries(map: &Map, count: usize, seed: u64) -> Vec<Query> {
     let mut tile =
         || open.get(random.below(open.len() as u64) as usize).map_or(IVec2::ZERO, |&node| map.tile(node));
     (0..count).map(|_| Query { start: tile(), goal: tile() }).collect()
+}
+
+/// New weights for `count` different tiles chosen evenly, or for all if there are fewer: a wall
+/// becomes plain ground, and any other tile wall.
+pub fn random_edits(map: &Map, count: usize, seed: u64) -> Vec<(IVec2, u8)> {
+    let mut random = Random::new(seed, 0, EDITS);
+    let (mut left, mut wanted) = (map.tiles().count() as u64, count as u64);
+    let chosen = map.tiles().filter(|_| {
+        let is_chosen = random.below(left) < wanted;
+        (left, wanted) = (left - 1, wanted - u64::from(is_chosen));
+        is_chosen
+    });
+    chosen.map(|tile| (tile, u8::from(map.weight_at(tile) == 0))).collect()
 }
 
 /// Square cells with a wall on their right and below.

@@ -5,7 +5,7 @@ mod moving_ai;
 mod scen;
 mod screeps;
 
-pub use generate::{Layout, generate, random_queries};
+pub use generate::{Layout, generate, random_edits, random_queries};
 pub use scen::{Published, parse_scen};
 use swarmbench_kernels::path::Map;
 

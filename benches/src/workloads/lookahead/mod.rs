@@ -2,6 +2,9 @@
 
 #[cfg(feature = "peers")]
 mod peers;
+mod rounding;
+
+use std::path::Path;
 
 use glam::Vec2;
 use rayon::prelude::*;
@@ -13,7 +16,8 @@ use super::{
     indices::{Indexed, Reusing},
 };
 use crate::{
-    Checksum, Description, Dump, Error, Footprint, Param, Request, Source, SpotCheck, Variant, Workload,
+    Array, Checksum, Description, Dump, Error, Footprint, Param, Request, Source, SpotCheck, Variant,
+    Workload,
 };
 
 const LAYOUT_NAMES: [&str; 3] = ["uniform", "clustered", "lanes"];
@@ -27,19 +31,37 @@ const SPOT_VEHICLES: usize = 500;
 /// The hungriest variant is `tuned` when every vehicle is in a crowd.
 const WORKING_BYTES: f64 = 160.0;
 
-pub(super) struct Vehicles {
+/// The input of `lookahead`. The answer is the index of each vehicle's blocker, or −1.
+pub struct Lookahead {
     position: Vec<Vec2>,
     heading: Vec<Vec2>,
     rule: Rule,
 }
 
-impl Indexed for Vehicles {
+impl Lookahead {
+    /// Where each vehicle is.
+    pub fn position(&self) -> &[Vec2] {
+        &self.position
+    }
+
+    /// Which way each faces.
+    pub fn heading(&self) -> &[Vec2] {
+        &self.heading
+    }
+
+    /// The parameters.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+}
+
+impl Indexed for Lookahead {
     fn rows(&self) -> usize {
         self.position.len()
     }
 }
 
-impl Workload for Vehicles {
+impl Workload for Lookahead {
     type Answer = Vec<i32>;
 
     fn describe() -> Description {
@@ -54,6 +76,7 @@ impl Workload for Vehicles {
             .param(generated(Param::choice("order", &ORDER_NAMES, "how vehicles are numbered")))
             .param(generated(Param::choice("layout", &LAYOUT_NAMES, "how they are spread")))
             .reads(Source::Input)
+            .answer_arrays(&["blocker"])
     }
 
     fn variants() -> Vec<Variant<Self>> {
@@ -79,7 +102,7 @@ impl Workload for Vehicles {
 
     fn footprint(request: &Request) -> Result<Footprint, Error> {
         let count = columns::point_count(request, "position", request.size())?;
-        Ok(Footprint::new(16.0 * count, WORKING_BYTES * count))
+        Ok(Footprint::new(16.0 * count, WORKING_BYTES * count).of_size(count as usize))
     }
 
     fn make(request: &Request) -> Result<Self, Error> {
@@ -142,5 +165,13 @@ impl Workload for Vehicles {
         columns::write_points(out, "position", &self.position)?;
         columns::write_points(out, "heading", &self.heading)?;
         out.write("blocker", &[blocker.len()], blocker.iter().copied())
+    }
+
+    fn read_answer(&self, folder: &Path) -> Result<Vec<i32>, Error> {
+        Array::open(folder, "blocker", &[Some(self.rows())])?.read()
+    }
+
+    fn admits(&self, expected: &Vec<i32>, actual: &Vec<i32>) -> Result<(), String> {
+        rounding::first_fault(self, expected, actual).map_or(Ok(()), Err)
     }
 }

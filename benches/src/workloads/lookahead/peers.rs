@@ -1,6 +1,6 @@
 //! `rstar` and `kiddo`: load a tree in bulk, then ask it once for each vehicle.
 //!
-//! Vehicles ask in the order of the tree's own leaves, which keeps it in cache and costs no sort.
+//! Lookahead ask in the order of the tree's own leaves, which keeps it in cache and costs no sort.
 //! Both libraries answer faster with a visitor over all points in range than with their
 //! nearest-neighbour searches, which also leave ties open.
 
@@ -11,7 +11,7 @@ use kiddo::{ImmutableKdTree, SquaredEuclidean};
 use rayon::prelude::*;
 use rstar::AABB;
 
-use super::Vehicles;
+use super::Lookahead;
 use crate::workloads::peers::{extent, load_rstar};
 
 /// A library prunes with its own rounding, so it is asked for this much more than the radius, and
@@ -19,11 +19,11 @@ use crate::workloads::peers::{extent, load_rstar};
 const SLACK: f32 = 1.0001;
 const LEAST_REACH: f32 = 1e-18;
 
-pub(super) fn reach(all: &Vehicles) -> f32 {
+pub(super) fn reach(all: &Lookahead) -> f32 {
     extent(&all.position) + all.rule.ahead.abs() * extent(&all.heading) + all.rule.radius
 }
 
-pub(super) fn rstar(all: &Vehicles, blocker: &mut [i32], (): &mut ()) {
+pub(super) fn rstar(all: &Lookahead, blocker: &mut [i32], (): &mut ()) {
     let (tree, reach) = (load_rstar(&all.position), all.rule.radius * SLACK + LEAST_REACH);
     let leaves = tree.iter().map(|entry| (entry.data, *entry.geom()));
     ask(all, leaves, blocker, |probe, best| {
@@ -35,7 +35,7 @@ pub(super) fn rstar(all: &Vehicles, blocker: &mut [i32], (): &mut ()) {
     });
 }
 
-pub(super) fn kiddo(all: &Vehicles, blocker: &mut [i32], (): &mut ()) {
+pub(super) fn kiddo(all: &Lookahead, blocker: &mut [i32], (): &mut ()) {
     let points: Vec<[f32; 2]> = all.position.par_iter().map(Vec2::to_array).collect();
     let tree = ImmutableKdTree::<f32, 2>::new_from_slice(&points).expect("its buckets hold any points");
     let reach = all.rule.radius * SLACK + LEAST_REACH;
@@ -63,7 +63,7 @@ impl Best {
 }
 
 fn ask(
-    all: &Vehicles,
+    all: &Lookahead,
     leaves: impl Iterator<Item = (i32, [f32; 2])>,
     blocker: &mut [i32],
     search: impl Fn(Vec2, &mut Best) + Sync,

@@ -6,13 +6,13 @@
 use rayon::prelude::*;
 use swarmbench_kernels::neighbours::NeighbourGrid;
 
-use super::Hunt;
+use super::Nearest;
 use crate::workloads::columns;
 
 /// Each sampled seeker looks at all targets, so a million of them take about half a second.
 const SPOT_SEEKERS: usize = 500;
 
-pub(super) fn first_fault(hunt: &Hunt, taken: &[i32]) -> Option<String> {
+pub(super) fn first_fault(hunt: &Nearest, taken: &[i32]) -> Option<String> {
     let served =
         taken.iter().take_while(|&&id| usize::try_from(id).is_ok_and(|id| id < hunt.targets.len())).count();
     if let Some(turn) = (served..taken.len()).find(|&turn| taken[turn] != -1) {
@@ -49,7 +49,7 @@ mod tests {
     #[test]
     fn each_kind_of_wrong_answer_is_named() {
         let targets = vec![vec2(1.0, 0.0), vec2(10.0, 0.0), vec2(50.0, 0.0)];
-        let hunt = Hunt { targets, seekers: vec![vec2(0.0, 0.0); 3], clear: 16.0 };
+        let hunt = Nearest { targets, seekers: vec![vec2(0.0, 0.0); 3], clear: 16.0 };
         let fault = |taken: [i32; 3]| first_fault(&hunt, &taken);
         assert_eq!(fault([0, 2, -1]), None);
         assert_eq!(fault([0, 1, 2]).unwrap(), "taken[1] is 1, which seeker 0 has cleared");

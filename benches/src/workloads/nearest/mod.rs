@@ -3,6 +3,9 @@
 mod audit;
 #[cfg(feature = "peers")]
 mod peer_rstar;
+mod rounding;
+
+use std::path::Path;
 
 use glam::Vec2;
 use rayon::prelude::*;
@@ -24,19 +27,37 @@ const LAYOUTS: [Layout; 2] = [Layout::Uniform, Layout::Crowded];
 /// For each target. The hungriest variant is `tuned` when the targets lie on one line.
 const WORKING_BYTES: f64 = 100.0;
 
-pub(super) struct Hunt {
+/// The input of `nearest`. The answer is the index of the target that each seeker takes, or −1.
+pub struct Nearest {
     targets: Vec<Vec2>,
     seekers: Vec<Vec2>,
     clear: f32,
 }
 
-impl Indexed for Hunt {
+impl Nearest {
+    /// Where each target is.
+    pub fn targets(&self) -> &[Vec2] {
+        &self.targets
+    }
+
+    /// Where each seeker is, in the order of their turns.
+    pub fn seekers(&self) -> &[Vec2] {
+        &self.seekers
+    }
+
+    /// How far around a taken target others go too.
+    pub fn clear(&self) -> f32 {
+        self.clear
+    }
+}
+
+impl Indexed for Nearest {
     fn rows(&self) -> usize {
         self.seekers.len()
     }
 }
 
-impl Workload for Hunt {
+impl Workload for Nearest {
     type Answer = Vec<i32>;
 
     fn describe() -> Description {
@@ -49,6 +70,7 @@ impl Workload for Hunt {
                 Param::choice("layout", &LAYOUT_NAMES, "where the seekers start").replaced_by(Source::Input),
             )
             .reads(Source::Input)
+            .answer_arrays(&["taken"])
     }
 
     fn variants() -> Vec<Variant<Self>> {
@@ -73,7 +95,8 @@ impl Workload for Hunt {
     fn footprint(request: &Request) -> Result<Footprint, Error> {
         let targets = columns::point_count(request, "targets", request.size())?;
         let seekers = columns::point_count(request, "seekers", request.size() / 10)?;
-        Ok(Footprint::new(8.0 * (targets + seekers), WORKING_BYTES * targets + 8.0 * seekers))
+        Ok(Footprint::new(8.0 * (targets + seekers), WORKING_BYTES * targets + 8.0 * seekers)
+            .of_size(targets as usize))
     }
 
     fn make(request: &Request) -> Result<Self, Error> {
@@ -130,5 +153,13 @@ impl Workload for Hunt {
         columns::write_points(out, "targets", &self.targets)?;
         columns::write_points(out, "seekers", &self.seekers)?;
         out.write("taken", &[taken.len()], taken.iter().copied())
+    }
+
+    fn read_answer(&self, folder: &Path) -> Result<Vec<i32>, Error> {
+        Array::open(folder, "taken", &[Some(self.rows())])?.read()
+    }
+
+    fn admits(&self, _: &Vec<i32>, actual: &Vec<i32>) -> Result<(), String> {
+        rounding::first_fault(self, actual).map_or(Ok(()), Err)
     }
 }

@@ -1,13 +1,13 @@
 //! `rstar`: load a tree in bulk, then search it and drain it for each seeker.
 
-use super::Hunt;
+use super::Nearest;
 use crate::workloads::peers::{extent, load_rstar};
 
-pub(super) fn reach(hunt: &Hunt) -> f32 {
+pub(super) fn reach(hunt: &Nearest) -> f32 {
     extent(&hunt.targets).max(extent(&hunt.seekers)).max(hunt.clear)
 }
 
-pub(super) fn hand_out(hunt: &Hunt, taken: &mut [i32], (): &mut ()) {
+pub(super) fn hand_out(hunt: &Nearest, taken: &mut [i32], (): &mut ()) {
     let mut tree = load_rstar(&hunt.targets);
     for (seeker, taken) in hunt.seekers.iter().zip(taken) {
         // Its search leaves ties open. Asking again at that distance settles them, and is faster

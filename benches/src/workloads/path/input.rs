@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use glam::IVec2;
-use swarmbench_kernels::path::{Map, Query};
+use swarmbench_kernels::path::{Batch, Map, Paths, Query, Tuned};
 use swarmbench_scenarios::{
     ParseError,
     maps::{self, Layout},
 };
 
-use super::Queries;
-use crate::{Array, Error, Footprint, Request, Source, files};
+use super::{PathBatch, arrays};
+use crate::{Error, Footprint, Request, Source, files, workloads::columns};
 
 pub(super) const LAYOUT_NAMES: [&str; 4] = ["rooms", "maze", "random", "screeps"];
 const LAYOUTS: [Layout; 4] = [Layout::Rooms, Layout::Maze, Layout::Random, Layout::Screeps];
@@ -28,51 +27,89 @@ const SCRATCH_BYTES: f64 = 20.0;
 /// A query, its published length and its timings.
 const QUERY_BYTES: f64 = 100.0;
 
+/// The tiles of the default map, on which estimates of time are based.
+const USUAL_TILES: f64 = 256.0 * 256.0;
+
 pub(super) fn footprint(request: &Request) -> Result<Footprint, Error> {
-    let tiles = match request.file(Source::Map) {
-        Some(file) => parse(file, maps::parse)?.node_count() as f64,
+    let tiles = match read_map(request)? {
+        Some(map) => map.node_count() as f64,
         None => (request.integer("side") as f64).powi(2),
     };
-    let queries = match (request.file(Source::Scen), request.file(Source::Input)) {
+    let listed = request.file(Source::Input).map(arrays::open_queries).transpose()?.flatten();
+    let held = match (request.file(Source::Scen), listed) {
         (Some(_), Some(_)) => {
             return Err(Error::new("queries come from --scen or from --input, not from both"));
         }
-        (Some(_), None) if request.file(Source::Map).is_none() => {
+        (Some(_), None) if request.file(Source::Map).or(request.file(Source::Input)).is_none() => {
             return Err(Error::new("--scen needs the --map that it was made for"));
         }
-        // No line is shorter than this.
-        (Some(file), None) => file.metadata().map_or(0, |found| found.len() / 18) as usize,
-        (None, Some(folder)) => open_queries(folder)?.shape()[0],
-        (None, None) => request.size(),
-    } as f64;
+        // A pipe can be read only once.
+        (Some(file), None) if !file.is_file() => None,
+        (Some(file), None) => {
+            let text = files::read_text(file)?;
+            Some(text.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).skip(1).count())
+        }
+        (None, listed) => listed.map(|queries| queries.shape()[0]),
+    };
+    let size = held.map_or(request.size(), |held| held.min(request.asked_size().unwrap_or(held)));
+    let queries = held.unwrap_or(size) as f64;
     // A path between random tiles of the generated maps takes about a quarter byte for each tile of the side.
     let answer = queries * (16.0 + tiles.sqrt() / 4.0);
     let scratch = tiles * SCRATCH_BYTES * request.threads().max(crate::machine::cores()) as f64;
-    Ok(Footprint::new(
-        tiles + queries * QUERY_BYTES,
-        (tiles * TABLE_BYTES).min(MAX_TABLE_BYTES) + scratch + 2.0 * answer,
-    ))
+    let tables = (tiles * TABLE_BYTES).min(MAX_TABLE_BYTES);
+    let footprint = Footprint::new(tiles + queries * QUERY_BYTES, tables + scratch + 2.0 * answer);
+    Ok(Footprint { effort: tiles / USUAL_TILES, ..footprint.of_size(size) })
 }
 
-pub(super) fn make(request: &Request) -> Result<Queries, Error> {
-    let map = match request.file(Source::Map) {
-        Some(file) => parse(file, maps::parse)?,
+pub(super) fn make(request: &Request) -> Result<PathBatch, Error> {
+    let given = match read_map(request)? {
+        Some(map) => map,
         None => {
-            let chosen = LAYOUT_NAMES.iter().position(|&name| name == request.choice("layout"));
-            let layout = LAYOUTS[chosen.expect("the parameter is one of the names")];
+            let layout = columns::chosen(request, "layout", LAYOUT_NAMES, LAYOUTS);
             maps::generate(layout, request.integer("side") as usize, request.seed()).map_err(Error::new)?
         }
     };
     let (queries, published) = if let Some(file) = request.file(Source::Scen) {
         let (queries, lengths) =
-            thinned(parse(file, |text| maps::parse_scen(text, &map))?, request).into_iter().unzip();
+            thinned(parse(file, |text| maps::parse_scen(text, &given))?, request).into_iter().unzip();
         (queries, Some((files::short_name(file), lengths)))
-    } else if let Some(folder) = request.file(Source::Input) {
-        (thinned(read_queries(folder, &map)?, request), None)
+    } else if let Some(array) = request.file(Source::Input).map(arrays::open_queries).transpose()?.flatten() {
+        (thinned(arrays::read_queries(array, &given)?, request), None)
     } else {
-        (maps::random_queries(&map, request.size(), request.seed()), None)
+        (maps::random_queries(&given, request.size(), request.seed()), None)
     };
-    Ok(Queries { map, queries, published, rows: None })
+
+    let (count, slack) = (request.integer("edits") as usize, request.number("slack"));
+    let folder = request.file(Source::Input).filter(|_| count > 0 && request.file(Source::Map).is_none());
+    let listed = folder.map(|folder| arrays::read_edits(folder, &given, count)).transpose()?.flatten();
+    let (map, before, edits) = match listed {
+        Some((before, edits)) => (given, before, edits),
+        None if count == 0 => (given.clone(), given, Vec::new()),
+        None => {
+            let edits = maps::random_edits(&given, count, request.seed());
+            let map = given.edited(edits.iter().copied()).map_err(Error::new)?;
+            (map, given, edits.into_iter().map(|edit| edit.0).collect())
+        }
+    };
+    let least = (slack > 0.0).then(|| least_costs(&map, &queries));
+    let published = published.filter(|_| edits.is_empty());
+    Ok(PathBatch { map, before, edits, queries, slack, least, published, rows: None })
+}
+
+/// The map of `--map`, or else any in the folder of `--input`.
+fn read_map(request: &Request) -> Result<Option<Map>, Error> {
+    match (request.file(Source::Map), request.file(Source::Input)) {
+        (Some(file), _) => parse(file, maps::parse).map(Some),
+        (None, Some(folder)) => arrays::read_map(folder),
+        (None, None) => Ok(None),
+    }
+}
+
+/// A cost that is too high here would not go unseen, because the reference would fall below it.
+fn least_costs(map: &Map, queries: &[Query]) -> Vec<f64> {
+    let (planner, mut paths) = (Tuned::for_batch(map, queries.len(), 0.0), Paths::default());
+    Batch::new(&planner).run(&planner, queries, &mut paths);
+    paths.iter().map(|path| path.cost()).collect()
 }
 
 fn parse<T>(file: &Path, read: impl FnOnce(&str) -> Result<T, ParseError>) -> Result<T, Error> {
@@ -85,27 +122,4 @@ fn thinned<T: Copy>(rows: Vec<T>, request: &Request) -> Vec<T> {
         Some(size) => (0..size).map(|index| rows[(2 * index + 1) * rows.len() / (2 * size)]).collect(),
         None => rows,
     }
-}
-
-fn open_queries(folder: &Path) -> Result<Array, Error> {
-    Array::open(folder, "queries", &[None, Some(4)])
-}
-
-fn read_queries(folder: &Path, map: &Map) -> Result<Vec<Query>, Error> {
-    let array = open_queries(folder)?;
-    let file = array.path().to_owned();
-    let query = |(row, &[start_x, start_y, goal_x, goal_y]): (usize, &[i32; 4])| {
-        let (start, goal, size) = (IVec2::new(start_x, start_y), IVec2::new(goal_x, goal_y), map.size());
-        match [("start", start), ("goal", goal)].into_iter().find(|end| !map.contains(end.1)) {
-            Some((name, IVec2 { x, y })) => {
-                let cause = format!(
-                    "row {row}: the {name} ({x}, {y}) is off the map, which is {}x{}",
-                    size.x, size.y
-                );
-                Err(Error::in_file(&file, cause))
-            }
-            None => Ok(Query { start, goal }),
-        }
-    };
-    array.read::<i32>()?.as_chunks().0.iter().enumerate().map(query).collect()
 }

@@ -1,70 +1,60 @@
-//! The `path` workload: a batch of queries on one map, and how answers to it are judged.
+//! The `path` workload: a batch of queries on one map.
 
+mod answer;
+mod arrays;
 mod input;
+mod judge;
 #[cfg(feature = "peers")]
 mod peer_pathfinding;
 mod variants;
 
-use std::sync::Arc;
+use std::path::Path;
 
-use rayon::prelude::*;
-use swarmbench_kernels::path::{Map, Path, Paths, Query};
+use glam::IVec2;
+use swarmbench_kernels::path::{Map, Query};
 use swarmbench_scenarios::maps::Published;
 
+pub use self::answer::PathAnswer;
 use crate::{
     Checksum, Description, Dump, Error, Footprint, Param, Request, SetUp, Slice, Source, Variant, Workload,
 };
 
-pub(super) struct Queries {
+/// The input of `path`. [`Variant::planner`] makes a variant of any
+/// [`Planner`](swarmbench_kernels::path::Planner); other code gives its paths to [`Self::answer`].
+pub struct PathBatch {
     map: Map,
+    /// The map before the edits, and the tiles that they changed.
+    before: Map,
+    edits: Vec<IVec2>,
     queries: Vec<Query>,
+    slack: f64,
+    /// Under some slack, the least cost of each query.
+    least: Option<Vec<f64>>,
     /// The `.scen` file's name, and what it says of each query.
     published: Option<(String, Vec<Published>)>,
     /// The place of each query in the batch that this is a slice of.
     rows: Option<Vec<usize>>,
 }
 
-/// The paths of a batch, or those of a slice of it.
-pub(super) struct Answer {
-    paths: Arc<Paths>,
-    rows: Option<Vec<usize>>,
-}
-
-impl Answer {
-    fn len(&self) -> usize {
-        self.rows.as_ref().map_or(self.paths.len(), Vec::len)
+impl PathBatch {
+    /// The map on which the queries are asked, after any edits.
+    pub fn map(&self) -> &Map {
+        &self.map
     }
 
-    fn get(&self, index: usize) -> Path<'_> {
-        self.paths.get(row(&self.rows, index))
+    /// The tiles that have changed since set-up saw the map. Each pass must allow for them anew.
+    pub fn edits(&self) -> &[IVec2] {
+        &self.edits
     }
 
-    fn costs(&self) -> impl Iterator<Item = f64> {
-        (0..self.len()).map(|index| self.get(index).cost())
-    }
-}
-
-fn row(rows: &Option<Vec<usize>>, index: usize) -> usize {
-    rows.as_ref().map_or(index, |rows| rows[index])
-}
-
-impl Queries {
-    /// Names the query at `index` so that the user can find it.
-    fn name(&self, index: usize) -> String {
-        let Query { start, goal } = self.queries[index];
-        let line =
-            self.published.as_ref().map(|(file, lengths)| format!(" ({file}:{})", lengths[index].line()));
-        format!("query {}{} from {start} to {goal}", row(&self.rows, index), line.unwrap_or_default())
+    /// The queries.
+    pub fn queries(&self) -> &[Query] {
+        &self.queries
     }
 
-    fn fault(&self, index: usize, path: Path) -> Option<String> {
-        if let Err(fault) = path.walk(&self.map, self.queries[index]) {
-            return Some(format!("{}: {fault}", self.name(index)));
-        }
-        let published = self.published.as_ref()?.1[index];
-        (!published.admits(path.cost())).then(|| {
-            format!("{} costs {}, but the published length is {published}", self.name(index), path.cost())
-        })
+    /// The share by which a path may cost more than the least.
+    pub fn slack(&self) -> f64 {
+        self.slack
     }
 
     fn ends(&self) -> impl Iterator<Item = i32> {
@@ -72,21 +62,37 @@ impl Queries {
     }
 }
 
-impl Workload for Queries {
-    type Answer = Answer;
+fn row(rows: &Option<Vec<usize>>, index: usize) -> usize {
+    rows.as_ref().map_or(index, |rows| rows[index])
+}
+
+impl Workload for PathBatch {
+    type Answer = PathAnswer;
 
     fn describe() -> Description {
-        let layout = Param::choice("layout", &input::LAYOUT_NAMES, "the kind of generated map");
-        let side = Param::integer("side", 256, 1..=input::MAX_SIDE, "its width and height in tiles");
+        let generated = |param: Param| param.replaced_by(Source::Map).replaced_by_arrays(&arrays::MAPS);
         Description::kernel("path", "Batches of shortest paths on a tile map")
             .item("query")
             .size(1000)
             .tour(500)
-            .param(layout.replaced_by(Source::Map))
-            .param(side.replaced_by(Source::Map))
+            .param(generated(Param::choice("layout", &input::LAYOUT_NAMES, "the kind of generated map")))
+            .param(generated(Param::integer(
+                "side",
+                256,
+                1..=input::MAX_SIDE,
+                "its width and height in tiles",
+            )))
+            .param(Param::integer(
+                "edits",
+                0,
+                0..=Map::MAX_TILES as u64,
+                "tiles that change before each batch",
+            ))
+            .param(Param::number("slack", 0.0, 0.0..=1000.0, "the share by which a path may be too long"))
             .reads(Source::Map)
             .reads(Source::Scen)
             .reads(Source::Input)
+            .answer_arrays(&arrays::ANSWER)
     }
 
     fn variants() -> Vec<Variant<Self>> {
@@ -110,70 +116,69 @@ impl Workload for Queries {
         Checksum::of_rows([self.map.checksum().to_bits(), queries.to_bits()])
     }
 
-    fn checksum(answer: &Answer) -> Checksum {
-        Checksum::of_rows(answer.costs().map(f64::to_bits))
+    fn checksum(answer: &PathAnswer) -> Checksum {
+        Checksum::of_rows(answer.agreed().map(f64::to_bits))
     }
 
-    fn difference(&self, expected: &Answer, actual: &Answer) -> String {
-        let mut pairs = expected.costs().zip(actual.costs()).enumerate();
-        match pairs.find(|(_, (expected, actual))| expected.to_bits() != actual.to_bits()) {
-            Some((index, (expected, actual))) => {
-                format!("{} costs {actual}, not {expected}", self.name(index))
-            }
-            None => format!("it gives {} answers to {} queries", actual.len(), expected.len()),
-        }
+    fn difference(&self, expected: &PathAnswer, actual: &PathAnswer) -> String {
+        judge::difference(self, expected, actual)
     }
 
-    fn validate(&self, answer: &Answer) -> Result<(), String> {
-        if answer.len() != self.items() {
-            return Err(format!("it gives {} answers to {} queries", answer.len(), self.items()));
-        }
-        (0..answer.len())
-            .into_par_iter()
-            .find_map_first(|index| self.fault(index, answer.get(index)))
-            .map_or(Ok(()), Err)
+    fn validate(&self, answer: &PathAnswer) -> Result<(), String> {
+        judge::validate(self, answer)
     }
 
+    fn admits(&self, expected: &PathAnswer, actual: &PathAnswer) -> Result<(), String> {
+        judge::admits(self, expected, actual)
+    }
+
+    fn metrics(&self, answer: &PathAnswer) -> Vec<(&'static str, f64)> {
+        judge::excess(self, answer)
+    }
+
+    /// An edited map has none: scaling a slice's time up would count its one repair many times.
     fn slice(&self, slice: Slice) -> Option<Self> {
         let published = self.published.as_ref();
-        Some(Self {
+        self.edits.is_empty().then(|| Self {
             map: self.map.clone(),
+            before: self.map.clone(),
+            edits: Vec::new(),
             queries: slice.pick(&self.queries).copied().collect(),
+            slack: self.slack,
+            least: self.least.as_ref().map(|least| slice.pick(least).copied().collect()),
             published: published
                 .map(|(file, lengths)| (file.clone(), slice.pick(lengths).copied().collect())),
             rows: Some(slice.pick(0..self.items()).map(|index| row(&self.rows, index)).collect()),
         })
     }
 
-    fn slice_answer(answer: &Answer, slice: Slice) -> Option<Answer> {
-        let rows = slice.pick(0..answer.len()).map(|index| row(&answer.rows, index));
-        Some(Answer { paths: Arc::clone(&answer.paths), rows: Some(rows.collect()) })
+    fn slice_answer(answer: &PathAnswer, slice: Slice) -> Option<PathAnswer> {
+        Some(answer.slice(slice))
+    }
+
+    /// Queries from any source can be thinned.
+    fn smaller(&self, request: &Request, size: usize) -> Option<Self> {
+        Self::make(&request.with_size(size)).ok()
     }
 
     fn notes(&self) -> Vec<String> {
-        let Some((file, lengths)) = &self.published else { return Vec::new() };
-        let blocked: Vec<_> = lengths.iter().filter(|length| !length.is_checkable()).collect();
-        let note = blocked.first().map(|first| {
-            format!(
-                "{} of {} published lengths are not checkable, because an end is on a blocked tile (first at {file}:{}).",
-                blocked.len(),
-                lengths.len(),
-                first.line()
-            )
-        });
-        note.into_iter().collect()
+        judge::notes(self)
     }
 
-    fn dump(&self, answer: &Answer, out: &mut Dump) -> Result<(), Error> {
-        out.write("queries", &[self.items(), 4], self.ends())?;
-        out.write("cost", &[answer.len()], answer.costs())
+    fn dump(&self, answer: &PathAnswer, out: &mut Dump) -> Result<(), Error> {
+        arrays::write(self, answer, out)
+    }
+
+    fn read_answer(&self, folder: &Path) -> Result<PathAnswer, Error> {
+        arrays::read_answer(self, folder)
     }
 }
 
-impl SetUp for Queries {
+impl SetUp for PathBatch {
     type Fixed = Map;
 
+    /// The map before any [edits](Self::edits).
     fn fixed(&self) -> &Map {
-        &self.map
+        &self.before
     }
 }

@@ -89,12 +89,15 @@ impl Map {
             padded[1..].iter_mut().zip(row).for_each(|(weight, &tile)| *weight = tile.into());
         }
         let size = IVec2::new(width as i32, height as i32);
-        Self { weights: weights.into(), stride: stride as u32, size, rooms: None, is_plain_grid: false }.weighed()
+        Self { weights: weights.into(), stride: stride as u32, size, rooms: None, is_plain_grid: false }
+            .weighed()
     }
 
     /// Draws what follows from the weights.
     fn weighed(self) -> Result<Self, MapError> {
-        if self.is_grid() && self.weights.iter().map(|&weight| u64::from(weight)).sum::<u64>() > Self::MAX_WEIGHT {
+        if self.is_grid()
+            && self.weights.iter().map(|&weight| u64::from(weight)).sum::<u64>() > Self::MAX_WEIGHT
+        {
             return Err(MapError::TooHeavy);
         }
         Ok(Self { is_plain_grid: self.is_grid() && self.weights.iter().all(|&weight| weight <= 1), ..self })
