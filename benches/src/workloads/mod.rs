@@ -23,6 +23,7 @@ mod schedule;
 mod spread;
 
 pub use self::{
+    ability::{Deciding, Decisions},
     decay::{Decay, Decayed},
     lookahead::Lookahead,
     nearest::Nearest,

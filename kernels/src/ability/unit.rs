@@ -2,7 +2,7 @@
 
 use swarmbench_engine::columns;
 
-use super::{Mask, Resources};
+use super::{Mask, Resources, rows};
 
 /// How a unit likes to fight, in one byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +24,11 @@ impl Temperament {
     #[inline(always)]
     pub const fn is_elite(self) -> bool {
         self.0 & 2 != 0
+    }
+
+    /// The byte: 1 for preferring range, and 2 for an elite.
+    pub const fn to_bits(self) -> u8 {
+        self.0
     }
 }
 
@@ -118,6 +123,19 @@ impl From<&Unit> for Row {
             ammunition,
             mana,
             stamina,
+        }
+    }
+}
+
+/// A row says only that a cooldown is not over, which becomes one tick.
+impl From<Row> for Unit {
+    fn from(row: Row) -> Self {
+        let held = rows(row.equipment).map(|nth| Held::new(nth as u8, row.cooling >> nth & 1));
+        let resources = Resources::new(row.ammunition, row.mana, row.stamina);
+        Self {
+            distance: row.distance,
+            facing: row.facing,
+            ..Self::new(row.temperament, resources, held.collect())
         }
     }
 }

@@ -30,6 +30,7 @@ proptest! {
 
             let odd = expected.iter().filter(|(id, _)| id % 2 == 1).min_by(|a, b| a.1.total_cmp(&b.1));
             assert_eq!(grid.nearest(centre, radius, |id, _| id % 2 == 1), odd.map(|&(id, _)| id));
+            assert_eq!(grid.nearest_among(centre, radius, |id| id % 2 == 1), odd.map(|&(id, _)| id));
         }
     }
 }

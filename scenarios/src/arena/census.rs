@@ -7,7 +7,7 @@ use swarmbench_kernels::ability;
 
 use super::{
     Arena,
-    armoury::FULL,
+    armoury::{FULL, Gear},
     body::GONE,
     books::{PARTS_A_TILE, Rank},
     items::Item,
@@ -91,8 +91,7 @@ fn fault(world: &Arena, id: usize, unit: &Unit) -> Option<&'static str> {
         if stage.is_animal(id) { (armoury.animal_kit, 0) } else { (armoury.bot_kit, armoury.pickups) };
     let is_enemy =
         |other: u32| stage.posts.get(other as usize).is_some_and(|post| post.team != stage.posts[id].team);
-    let shares_a_slot =
-        |row: usize| armoury.equip(&mut super::armoury::Gear { kit: gear.kit & !(1 << row), ..gear }, row);
+    let shares_a_slot = |row: usize| armoury.equip(&mut Gear { kit: gear.kit & !(1 << row), ..gear }, row);
     let laws = [
         (
             body.position.cmpge(Vec2::ZERO).all() && body.position.cmple(stage.layout.walls).all(),
@@ -118,8 +117,7 @@ fn word(quarters: [u16; 4]) -> u64 {
 }
 
 fn of_unit(Unit { body, arms }: &Unit) -> u64 {
-    let temperament =
-        u16::from(arms.temperament.prefers_range()) | u16::from(arms.temperament.is_elite()) << 1;
+    let temperament = arms.temperament.to_bits().into();
     let words = [
         point(body.position),
         point(body.heading),

@@ -1,5 +1,7 @@
 //! Equipment on the ground: on pads, which refill, and in the drops of destroyed bots.
 
+use std::hint::select_unpredictable;
+
 use glam::Vec2;
 use swarmbench_kernels::{
     ability::{self, Mask},
@@ -8,6 +10,7 @@ use swarmbench_kernels::{
 
 use super::{
     armoury::SIGHT,
+    body::GONE,
     books::Tally,
     layout::PLOT_PADS,
     stage::{Draw, Stage},
@@ -40,6 +43,12 @@ impl Item {
     #[inline]
     pub(super) fn in_drop(&self, tick: u64) -> Mask {
         if tick < self.since + DROP_TICKS { self.kit } else { 0 }
+    }
+
+    /// Where a drop lies at `tick`, or [`GONE`].
+    #[inline]
+    pub(super) fn place(&self, tick: u64) -> Vec2 {
+        select_unpredictable(self.in_drop(tick) != 0, self.position, GONE)
     }
 }
 

@@ -8,7 +8,7 @@ use swarmbench_kernels::{ability, neighbours::NeighbourGrid};
 use super::{
     Arena,
     armoury::SIGHT,
-    body::{self, GONE},
+    body::GONE,
     books::Tally,
     combat::{self, Hit, Shooter},
     look::{Order, Radar, View},
@@ -51,11 +51,8 @@ impl Stepper<Arena> for Reference {
                 .with_min_len(JOB_UNITS)
                 .map(|unit| unit.body.position)
                 .collect_into_vec(positions);
-            scan(&mut self.units, positions.iter().map(|&position| (position != GONE).then_some(position)));
-            scan(
-                &mut self.drops,
-                items.drops.iter().map(|drop| (drop.in_drop(stage.tick) != 0).then_some(drop.position)),
-            );
+            scan(&mut self.units, positions.iter().copied());
+            scan(&mut self.drops, items.drops.iter().map(|drop| drop.place(stage.tick)));
             let view = View { stage, items, pads: &self.pads, units: &self.units, drops: &self.drops };
             let order = |id: usize| (id, view.order(id, &units[id].body, units[id].gear(), f32::INFINITY));
             stage.lookers().into_par_iter().with_min_len(JOB_LOOKS).map(order).collect()
@@ -104,10 +101,10 @@ impl Stepper<Arena> for Reference {
 }
 
 /// Puts in `radar` each of `things` that is somewhere.
-fn scan(radar: &mut Radar, things: impl Iterator<Item = Option<Vec2>>) {
+fn scan(radar: &mut Radar, things: impl Iterator<Item = Vec2>) {
     radar.ids.clear();
     radar.positions.clear();
-    for (id, position) in (0..).zip(things).filter_map(|(id, position)| Some((id, position?))) {
+    for (id, position) in (0..).zip(things).filter(|&(_, position)| position != GONE) {
         radar.ids.push(id);
         radar.positions.push(position);
     }
@@ -115,13 +112,12 @@ fn scan(radar: &mut Radar, things: impl Iterator<Item = Option<Vec2>>) {
 }
 
 fn act(unit: &mut Unit, id: usize, positions: &[Vec2], stage: &Stage, tally: &mut Tally) -> Option<Hit> {
+    unit.count_down(stage.tick);
     let Unit { body, arms } = unit;
-    arms.resources.stamina = body::rested(arms.resources.stamina, stage.tick);
     if !body.is_alive() {
         body.stun = body.stun.saturating_sub(1);
         return None;
     }
-    arms.abilities.iter_mut().for_each(|held| held.cooldown = held.cooldown.saturating_sub(1));
     let aim = body.aim(positions.get(body.target as usize).copied().unwrap_or(GONE));
     let (is_animal, mut hit) = (stage.is_animal(id), None);
     if body.is_deciding() {

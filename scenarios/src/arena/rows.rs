@@ -88,8 +88,8 @@ pub(super) fn extended(mut rows: Vec<Row>, setup: &Setup) -> Result<Vec<Row>, Pa
             return refuse(&format!(
                 "has a min-range of {min_range}, which is not below its max-range of {max_range}"
             ));
-        } else if written.speed.is_some() && row.effect.boost > 0 && role != Role::Charge {
-            return refuse("has a speed, so its role must be \"charge\"");
+        } else if row.effect.boost > 0 && role != Role::Charge {
+            return refuse("has a speed, which only the role \"charge\" may have");
         } else if written.slot.is_some() && row.source != Source::Pickup {
             return refuse("has a slot, so its source must be \"pickup\"");
         }

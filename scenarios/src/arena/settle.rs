@@ -33,14 +33,16 @@ pub(super) const BLOCK_PLOTS: usize = 16;
 /// If no arena is so large.
 pub fn deciding_units(count: usize, seed: u64, progress: Progress) -> Result<Vec<ability::Unit>, String> {
     let animal_share = Setup::new::<Arena>(1, seed)?.number("animal-share");
-    let bots = (count as f64 / (1.0 + animal_share)) as usize + 1;
-    let world =
-        Arena::settled(&Setup::new::<Arena>(bots, seed)?, progress).map_err(|fault| fault.to_string())?;
+    let bots = (count as f64 / (1.0 + animal_share)).floor() + 1.0;
+    let setup = Setup::new::<Arena>(bots as usize, seed)
+        .map_err(|_| format!("no arena has as many as {count} units"))?;
+    let world = Arena::settled(&setup, progress).map_err(|fault| fault.to_string())?;
     let positions: Vec<_> = world.units.iter().map(|unit| unit.body.position).collect();
     let deciding = world.units.into_iter().take(count).map(|mut unit| {
         let aim = unit.body.aim(positions.get(unit.body.target as usize).copied().unwrap_or(GONE));
         unit.arms.distance = if unit.body.has_target() { aim.distance } else { ability::Unit::NO_TARGET };
         unit.arms.facing = aim.facing;
+        unit.count_down(world.stage.tick);
         unit.arms
     });
     Ok(deciding.collect())

@@ -5,7 +5,7 @@ use swarmbench_kernels::ability::{self, Held, Temperament};
 
 use super::{
     armoury::{FULL, Gear},
-    body::Body,
+    body::{self, Body},
     stage::{Draw, Stage},
 };
 
@@ -44,6 +44,14 @@ impl Unit {
         let mut unit = Self { body: Body::ABSENT, arms: ability::Unit::new(temperament, FULL, Vec::new()) };
         spawn(&mut unit, stage, id);
         unit
+    }
+
+    /// Lets `tick` pass for its stamina and its cooldowns.
+    #[inline]
+    pub(super) fn count_down(&mut self, tick: u64) {
+        let ability::Unit { resources, abilities, .. } = &mut self.arms;
+        resources.stamina = body::rested(resources.stamina, tick);
+        abilities.iter_mut().for_each(|held| held.cooldown = held.cooldown.saturating_sub(1));
     }
 }
 

@@ -12,8 +12,9 @@ use swarmbench_kernels::ability::{self, Columns, Decision, Mask};
 
 use super::{
     block::{Block, Cooldowns, LANES, Lanes},
+    spans::Span,
     strike::Outbox,
-    troops::{Company, Span},
+    troops::Company,
 };
 use crate::arena::{
     body::{self, Aim},
@@ -72,7 +73,8 @@ pub(super) fn act(company: Company, seen: &[Vec2], stage: &Stage, outbox: &mut O
                     block.set_resources(lane, volley.resources);
                     outbox.post(volley.hit);
                 }
-                tally.engaged += steer(block, &old[index], &aims, stage, &mut new[index], &mut spans[index]);
+                tally.engaged +=
+                    steer(block, &old[index], &aims, stage, &mut new[index], &mut spans[index].units);
             }
             tally
         },
@@ -205,7 +207,7 @@ fn steer(
             max[lane] |= if is_main { range[1] } else { 0 };
         }
     }
-    let (mut engaged, mut covered, walls) = (0_u32, *span, stage.layout.walls);
+    let (mut engaged, mut covered, walls) = (0_u32, Span::EMPTY, stage.layout.walls);
     let ([mut heading_x, mut heading_y], mut stun) = ([[0.0; LANES]; 2], [0; LANES]);
     let mut moved = [Vec2::ZERO; LANES];
     for lane in 0..LANES {
@@ -217,7 +219,7 @@ fn steer(
         body.steer(aim, range, is_animal, walls);
         (heading_x[lane], heading_y[lane], stun[lane]) = (body.heading.x, body.heading.y, body.stun);
         moved[lane] = body.position;
-        covered = covered.with(body.position.x);
+        covered.cover(body.position);
     }
     (block.heading_x, block.heading_y, block.stun) = (heading_x, heading_y, stun);
     (*new, *span) = (moved, covered);

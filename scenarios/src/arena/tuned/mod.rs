@@ -4,6 +4,7 @@
 mod act;
 mod block;
 mod scout;
+mod spans;
 mod strike;
 mod troops;
 

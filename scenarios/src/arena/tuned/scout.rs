@@ -10,8 +10,9 @@ use rayon::prelude::*;
 use swarmbench_engine::Phase;
 use swarmbench_kernels::{ability::Mask, neighbours::NeighbourGrid};
 
-use super::{block::LANES, troops::Troops};
+use super::{block::LANES, spans::Span, troops::Troops};
 use crate::arena::{
+    armoury::SIGHT,
     body::GONE,
     items::{Items, Place},
     look::{Order, Radar, View},
@@ -110,37 +111,33 @@ impl Scouts {
 impl Scout {
     /// Builds the grids for these `lookers`.
     fn survey(&mut self, lookers: Range<usize>, troops: &Troops, stage: &Stage, items: &Items) {
-        let living = troops.seen[lookers].iter().filter(|&&position| position != GONE);
-        let (low, high) = living.fold((Vec2::INFINITY, GONE), |(low, high), &at| (low.min(at), high.max(at)));
         let margin = stage.armoury.sight(Mask::MAX) + SLACK;
-        let (low, high) = ((low - margin).max(Vec2::ZERO), high + margin);
-        let is_inside = |at: Vec2| (low.x <= at.x) & (at.x <= high.x) & (low.y <= at.y) & (at.y <= high.y);
-
+        let sight = Span::of(troops.seen[lookers].iter().copied()).widened(margin);
         for radar in [&mut self.units, &mut self.drops] {
             radar.ids.clear();
             radar.positions.clear();
         }
-        for (block, _) in troops.spans.iter().enumerate().filter(|(_, span)| span.meets(low.x, high.x)) {
-            let ids = block * LANES..items.drops.len().min((block + 1) * LANES);
-            let units = troops.seen[ids.clone()].iter().map(|&at| (at, is_inside(at)));
-            gather(&mut self.units, ids.start, units);
-            let drops = items.drops[ids.clone()].iter();
-            let drops =
-                drops.map(|drop| (drop.position, (drop.in_drop(stage.tick) != 0) & is_inside(drop.position)));
-            gather(&mut self.drops, ids.start, drops);
+        for (first, spans) in (0..).step_by(LANES).zip(&troops.spans) {
+            if spans.units.meets(sight) {
+                gather(&mut self.units, first, troops.seen[first..][..LANES].iter().copied(), sight);
+            }
+            if spans.drops.meets(sight) {
+                let places = items.drops[first..].iter().take(LANES).map(|drop| drop.place(stage.tick));
+                gather(&mut self.drops, first, places, sight);
+            }
         }
         self.units.grid.rebuild(&self.units.positions, USUAL_RADIUS);
-        self.drops.grid.rebuild(&self.drops.positions, crate::arena::armoury::SIGHT);
+        self.drops.grid.rebuild(&self.drops.positions, SIGHT);
     }
 }
 
-/// Adds to `radar` those of a block's `things` that are marked, without a branch for each.
+/// Adds to `radar` those of a block's `places` that are in `sight`, without a branch for each.
 #[inline(always)]
-fn gather(radar: &mut Radar, first: usize, things: impl Iterator<Item = (Vec2, bool)>) {
+fn gather(radar: &mut Radar, first: usize, places: impl Iterator<Item = Vec2>, sight: Span) {
     let (mut ids, mut positions, mut kept) = ([0; LANES], [Vec2::ZERO; LANES], 0);
-    for (id, (position, is_kept)) in (first as u32..).zip(things) {
+    for (id, position) in (first as u32..).zip(places) {
         (ids[kept % LANES], positions[kept % LANES]) = (id, position);
-        kept += usize::from(is_kept);
+        kept += usize::from(sight.holds(position));
     }
     radar.ids.extend_from_slice(&ids[..kept]);
     radar.positions.extend_from_slice(&positions[..kept]);

@@ -7,6 +7,7 @@ use swarmbench_engine::{Phase, prefetch};
 
 use super::{
     block::LANES,
+    spans::Span,
     troops::{Company, Troops},
 };
 use crate::arena::{
@@ -93,7 +94,12 @@ pub(super) fn strike(
             for id in ids.start.max(lookers.start)..ids.end.min(lookers.end) {
                 let nth = id - ids.start;
                 orders[id - lookers.start].obey(&mut company.lane(nth), stage, id, &mut tally);
-                company.cover(nth, company.positions[nth]);
+                company.spans[nth / LANES].units.cover(company.positions[nth]);
+                // Once in a round of looks, the box forgets the drops that have gone.
+                if nth.is_multiple_of(LANES) {
+                    let places = drops[nth..].iter().take(LANES).map(|drop| drop.place(stage.tick));
+                    company.spans[nth / LANES].drops = Span::of(places);
+                }
             }
             // Companies are in the order of ids, so hits land in that order however many there are.
             for outbox in outboxes {
@@ -120,6 +126,7 @@ fn land(hits: &[Hit], company: &mut Company, drops: &mut [Item], stage: &Stage, 
             && hit.land(&mut block.health[nth % LANES], &mut block.stun[nth % LANES], tally)
         {
             combat::destroy(&mut company.lane(nth), &mut drops[nth], stage, tally);
+            company.spans[nth / LANES].drops.cover(drops[nth].place(stage.tick));
         }
     }
 }

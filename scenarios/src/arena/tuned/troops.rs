@@ -9,7 +9,10 @@ use glam::Vec2;
 use rayon::prelude::*;
 use swarmbench_kernels::ability::{self, Held};
 
-use super::block::{Block, Cooldowns, LANES, Lane};
+use super::{
+    block::{Block, Cooldowns, LANES, Lane},
+    spans::Spans,
+};
 use crate::arena::{
     body::GONE,
     items::Item,
@@ -23,31 +26,10 @@ const COMPANY_BLOCKS: usize = 64;
 /// More jobs than threads let a thread that finishes early take work from one that was held up.
 const COMPANIES_A_THREAD: usize = 16;
 
-/// The least and greatest `x` at which a block's units have stood, and so at which their drops lie.
-///
-/// It holds bits. Floats from 0 up sort as their bits do, and [`GONE`] is the greatest of all as a
-/// `u32` and the least as an `i32`, so it never counts.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Span(u32, i32);
-
-impl Span {
-    const EMPTY: Self = Self(f32::INFINITY.to_bits(), 0);
-
-    #[inline(always)]
-    pub(super) fn with(self, x: f32) -> Self {
-        Self(self.0.min(x.to_bits()), self.1.max(x.to_bits() as i32))
-    }
-
-    #[inline(always)]
-    pub(super) fn meets(self, low: f32, high: f32) -> bool {
-        f32::from_bits(self.0) <= high && low <= f32::from_bits(self.1 as u32)
-    }
-}
-
 #[derive(Debug)]
 pub(super) struct Troops {
     pub(super) blocks: Vec<Block>,
-    pub(super) spans: Vec<Span>,
+    pub(super) spans: Vec<Spans>,
     /// Where each unit was when the tick began, padded to whole blocks.
     pub(super) seen: Vec<Vec2>,
     /// Where it is after acting.
@@ -65,7 +47,7 @@ pub(super) struct Company<'a> {
     /// The id of its first unit.
     pub(super) first: usize,
     pub(super) blocks: &'a mut [Block],
-    pub(super) spans: &'a mut [Span],
+    pub(super) spans: &'a mut [Spans],
     pub(super) positions: &'a mut [Vec2],
     pub(super) cooldowns: &'a mut [Cooldowns],
     pub(super) rows: usize,
@@ -83,12 +65,6 @@ impl Company<'_> {
             lane: nth % LANES,
         }
     }
-
-    /// Notes where something of its `nth` unit is.
-    #[inline(always)]
-    pub(super) fn cover(&mut self, nth: usize, position: Vec2) {
-        self.spans[nth / LANES] = self.spans[nth / LANES].with(position.x);
-    }
 }
 
 impl Troops {
@@ -100,7 +76,7 @@ impl Troops {
         };
         let mut troops = Self {
             blocks: vec![Block::empty(); blocks],
-            spans: vec![Span::EMPTY; blocks],
+            spans: vec![Spans::EMPTY; blocks],
             seen: vec![GONE; blocks * LANES],
             next: vec![GONE; blocks * LANES],
             cooldowns: vec![Cooldowns([0; LANES]); blocks * rows],
@@ -115,7 +91,7 @@ impl Troops {
     /// Replaces the units with as many others.
     pub(super) fn fill(&mut self, units: &[Unit], drops: &[Item], stage: &Stage) {
         self.companies().0.for_each(|mut company| {
-            company.spans.fill(Span::EMPTY);
+            company.spans.fill(Spans::EMPTY);
             for (nth, id) in (company.first..units.len()).take(company.positions.len()).enumerate() {
                 let (unit, mut to) = (&units[id], company.lane(nth));
                 to.set_body(unit.body);
@@ -126,8 +102,9 @@ impl Troops {
                     .abilities
                     .iter()
                     .for_each(|held| to.cooldowns[usize::from(held.row)].0[to.lane] = held.cooldown);
-                company.cover(nth, unit.body.position);
-                company.cover(nth, if drops[id].kit != 0 { drops[id].position } else { GONE });
+                let spans = &mut company.spans[nth / LANES];
+                spans.units.cover(unit.body.position);
+                spans.drops.cover(drops[id].place(stage.tick));
             }
         });
         self.publish();
