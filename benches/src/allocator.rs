@@ -74,6 +74,11 @@ pub(crate) struct Heap {
     pub(crate) allocations: u64,
 }
 
+/// The allocations since [`counted`] began.
+pub(crate) fn allocations_so_far() -> u64 {
+    ALLOCATIONS.load(Relaxed)
+}
+
 /// Runs `work` with the counters on. They give `None` under another allocator.
 pub(crate) fn counted<R>(work: impl FnOnce() -> R) -> (R, Option<Heap>) {
     struct Stop;

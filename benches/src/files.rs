@@ -8,7 +8,7 @@ use std::{
 
 use swarmbench_reports::units;
 
-use crate::Error;
+use crate::{Checksum, Error};
 
 /// Above any map within the limit of 2²⁶ tiles, even as a pretty-printed database.
 const MAX_TEXT_BYTES: u64 = 1_000_000_000;
@@ -29,6 +29,35 @@ pub(crate) fn read_text(file: &Path) -> Result<String, Error> {
         Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
     };
     read().map_err(|error| Error::in_file(file, format!("cannot be read: {error}")))
+}
+
+/// A digest of the bytes of `file`, which is never held whole.
+pub(crate) fn digest(file: &Path) -> io::Result<Checksum> {
+    let (mut file, mut block, mut digests) = (File::open(file)?, Vec::new(), Vec::new());
+    while (&mut file).take(1 << 20).read_to_end(&mut block)? > 0 {
+        digests.push(digest_of(&block).to_bits());
+        block.clear();
+    }
+    Ok(Checksum::of_rows(digests))
+}
+
+pub(crate) fn digest_of(bytes: &[u8]) -> Checksum {
+    let (words, rest) = bytes.as_chunks();
+    let rest = rest.iter().map(|&byte| byte.into()).chain([bytes.len() as u64]);
+    Checksum::of_rows(words.iter().copied().map(u64::from_le_bytes).chain(rest))
+}
+
+/// The files in `folder` that end in `.EXTENSION` in any letter case, by name, without hidden ones.
+pub(crate) fn listed(folder: &Path, extension: &str) -> Result<Vec<PathBuf>, Error> {
+    let list = || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
+    let mut files = list().map_err(|error| Error::in_file(folder, format!("cannot be read: {error}")))?;
+    files.retain(|file| has_extension(file, extension) && !file.is_dir() && !short_name(file).starts_with('.'));
+    files.sort();
+    Ok(files)
+}
+
+pub(crate) fn has_extension(file: &Path, extension: &str) -> bool {
+    file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 /// The last part of a path, as results name a file.

@@ -1,16 +1,19 @@
 //! Facts about this computer and this build.
 
-use std::{env, fs, time::SystemTime};
+use std::{env, time::SystemTime};
 
 use swarmbench_engine::{Checksum, Simd};
 use swarmbench_reports::Machine;
 use sysinfo::{CpuRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
+
+use crate::files;
 
 /// The machine of a run that `command` started.
 pub(crate) fn describe(command: Vec<String>) -> Machine {
     let mut machine = computer_and_build();
     machine.build_id = build_id().map_or_else(|| "unknown".to_owned(), |digest| digest.to_string());
     machine.started = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+    machine.host = System::host_name().unwrap_or_default();
     machine.command = command;
     machine
 }
@@ -60,6 +63,9 @@ pub(crate) fn one_and_all_cores() -> Vec<usize> {
 pub(crate) fn memory_bytes() -> u64 {
     let Ok(mut system) = System::new() else { return u64::MAX };
     system.refresh_memory();
+    if cfg!(not(feature = "container-limits")) {
+        return system.total_memory();
+    }
     let own = sysinfo::get_current_pid().ok().and_then(|pid| {
         let nothing = ProcessRefreshKind::nothing().without_tasks();
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
@@ -83,6 +89,5 @@ pub(crate) fn cache_bytes() -> Vec<u64> {
 }
 
 fn build_id() -> Option<Checksum> {
-    let bytes = fs::read(env::current_exe().ok()?).ok()?;
-    Some(Checksum::of_rows(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes)))
+    files::digest(&env::current_exe().ok()?).ok()
 }

@@ -60,6 +60,7 @@ impl<'a> Timer<'a> {
         let plan = Plan {
             workload: self.workload,
             variants: vec![self.variant],
+            guests: Vec::new(),
             named: true,
             requests,
             across: None,

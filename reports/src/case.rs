@@ -7,6 +7,9 @@ use serde_json::{Map, Value};
 
 use crate::{Latency, Phase, Yardstick, units};
 
+/// The names in [`Case::counters`], in the order in which they are shown.
+pub(crate) const COUNTERS: [&str; 4] = ["cycles", "instructions", "cache_misses", "branch_misses"];
+
 /// One workload × parameters × size × variant × threads. What was not measured is `None`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -37,12 +40,21 @@ pub struct Case {
     /// Cases with one number were sampled in the same rounds.
     #[serde(default)]
     pub group: usize,
+    /// A digest of what the group was asked to run on, by which `--resume` knows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    /// The folder of maps that the input is one of. Its groups get a summary.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+    /// The command of an outside program, which timed its own passes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub contestant: Option<String>,
     /// Whether the case may be ranked.
     pub status: Status,
     /// Why it may not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// The check that the answer got: `full`, `sampled`, `independent`, `invariants` or `none`.
+    /// The check that the answer got: `full`, `sampled`, `independent`, `invariants`, `valid` or `none`.
     pub verified: Option<String>,
     /// A digest of the whole answer.
     pub checksum: Option<String>,
@@ -91,6 +103,13 @@ pub struct Case {
     pub setup_bytes: Option<u64>,
     /// The variant's peak heap in set-up or in a pass, input included, without the harness's snapshot.
     pub heap_bytes: Option<u64>,
+    /// The heap allocations of one warm pass or tick, on all threads.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allocations: Option<f64>,
+    /// The processor's events for each item, on all threads: `cycles`, `instructions`, `cache_misses`
+    /// and `branch_misses`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub counters: BTreeMap<String, f64>,
     /// The workload's own figures for one pass.
     #[serde(default)]
     pub metrics: BTreeMap<String, Value>,
@@ -122,7 +141,7 @@ pub enum Status {
     Ok,
     /// Its answer did not.
     Wrong,
-    /// It panicked.
+    /// It panicked or, as an outside program, crashed, hung or broke the protocol.
     Failed,
     /// It was not run.
     Skipped,
@@ -146,6 +165,8 @@ impl Case {
     pub fn reject(&mut self, status: Status, reason: impl Into<String>) {
         (self.status, self.reason, self.latency, self.sliced) = (status, Some(reason.into()), None, None);
         self.phases.clear();
+        self.counters.clear();
+        self.allocations = None;
         self.set_samples(Vec::new());
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     Case, Status,
+    case::COUNTERS,
     ranking::{Group, Row, contestant, gather},
     units,
 };
@@ -16,15 +17,22 @@ pub(crate) struct Column {
     pub(crate) is_text: bool,
 }
 
+impl Column {
+    /// `None` if no cell has anything to show.
+    pub(crate) fn of(head: &str, is_text: bool, cells: impl Iterator<Item = Option<String>>) -> Option<Self> {
+        let cells: Vec<_> = cells.collect();
+        cells.iter().any(Option::is_some).then(|| {
+            let cells = cells.into_iter().map(|cell| cell.unwrap_or_else(|| "-".to_owned())).collect();
+            Self { head: head.to_owned(), cells, is_text }
+        })
+    }
+}
+
 /// The columns in which any row has something to show.
 pub(crate) fn columns(group: &Group) -> Vec<Column> {
     let mut columns = Vec::new();
     let mut add = |head: &str, is_text: bool, cell: &dyn Fn(&Row) -> Option<String>| {
-        let cells: Vec<_> = group.rows.iter().map(cell).collect();
-        if cells.iter().any(Option::is_some) {
-            let cells = cells.into_iter().map(|cell| cell.unwrap_or_else(|| "-".to_owned())).collect();
-            columns.push(Column { head: head.to_owned(), cells, is_text });
-        }
+        columns.extend(Column::of(head, is_text, group.rows.iter().map(cell)));
     };
     let (figures, words) = (false, true);
     let timed = timed(group);
@@ -61,6 +69,10 @@ pub(crate) fn columns(group: &Group) -> Vec<Column> {
         let bytes = row.case.heap_bytes.filter(|_| is_scenario && row.case.items > 0)?;
         Some(units::digits(bytes as f64 / row.case.items as f64))
     });
+    add("allocations", figures, &|row| {
+        let count = row.case.allocations?;
+        Some(if count.fract() == 0.0 { units::count(count as u64) } else { units::digits(count) })
+    });
     let metrics: BTreeSet<_> = group.rows.iter().flat_map(|row| row.case.metrics.keys()).collect();
     for name in metrics.into_iter().filter(|name| !is_of_the_world(group, name)) {
         let (head, is_share) = match name.as_str() {
@@ -76,6 +88,28 @@ pub(crate) fn columns(group: &Group) -> Vec<Column> {
     }
     add("verified", words, &|row| row.case.verified.clone().filter(|_| !is_fully_verified(group)));
     columns
+}
+
+/// The processor's events for each item, or no columns if none were counted.
+pub(crate) fn counter_columns(group: &Group) -> Vec<Column> {
+    let column = |head: &str, is_text: bool, cell: &dyn Fn(&Case) -> Option<String>| {
+        Column::of(head, is_text, group.rows.iter().map(|row| cell(row.case)))
+    };
+    let counts = COUNTERS.map(|name| {
+        column(&name.replace('_', " "), false, &|case| case.counters.get(name).copied().map(units::digits))
+    });
+    if counts.iter().all(Option::is_none) {
+        return Vec::new();
+    }
+    let cases = [
+        column("threads", false, &|case| Some(case.threads.to_string())),
+        column(&format!("per {}", group.first.item_name()), true, &|case| Some(contestant(case))),
+    ];
+    let per_cycle = column("instructions a cycle", false, &|case| {
+        let cycles = case.counters.get("cycles").filter(|&&cycles| cycles > 0.0)?;
+        Some(units::digits(case.counters.get("instructions")? / cycles))
+    });
+    cases.into_iter().chain(counts).chain([per_cycle]).flatten().collect()
 }
 
 /// What the group's single timings are of, such as `query` or `tick`.
@@ -111,6 +145,17 @@ pub(crate) fn remarks(group: &Group) -> Vec<String> {
     if !group.rows.is_empty() && is_fully_verified(group) {
         remarks.push("Every ranked answer was verified in full.".to_owned());
     }
+    let named = |is_meant: &dyn Fn(&Case) -> bool| {
+        let names: BTreeSet<_> =
+            group.rows.iter().filter(|row| is_meant(row.case)).map(|row| row.case.variant.as_str()).collect();
+        (!names.is_empty()).then(|| Vec::from_iter(names).join(", "))
+    };
+    remarks.extend(named(&|case| case.contestant.is_some()).map(|names| {
+        format!("Timed by its own clock, as an outside program whose memory is not counted: {names}.")
+    }));
+    remarks.extend(named(&|case| case.verified.as_deref() == Some("valid")).map(|names| {
+        format!("Accepted by --check valid, as right but for rounding or ties, and not equal bit for bit: {names}.")
+    }));
     if group.rows.iter().any(|row| row.case.sliced.is_some()) {
         remarks.push("≈ marks a slow case that was timed on a slice of the batch in each round.".to_owned());
     }

@@ -24,6 +24,8 @@ pub(crate) struct Row<'a> {
     pub(crate) speed_up: Option<Ratio>,
     /// The gain over this variant's fewest threads, as a share of the ideal gain.
     pub(crate) efficiency: Option<f64>,
+    /// The share of its time on one thread that more threads do not shorten, after Karp and Flatt.
+    pub(crate) serial_share: Option<f64>,
 }
 
 /// The groups of `cases`, in the order in which they first appear.
@@ -78,7 +80,10 @@ impl<'a> Group<'a> {
                 let gain = (fewest.threads < case.threads).then(|| speed_up(case, fewest)).flatten();
                 let efficiency = gain.map(|gain| gain.value() * fewest.threads as f64 / case.threads as f64);
                 let speed_up = (!std::ptr::eq(case, baseline)).then(|| speed_up(case, baseline)).flatten();
-                rows.push(Row { case, rank, time_ns, baseline, speed_up, efficiency });
+                let ideal = 1.0 / case.threads as f64;
+                let serial_share = (gain.filter(|_| fewest.threads == 1))
+                    .map(|gain| ((1.0 / gain.value() - ideal) / (1.0 - ideal)).clamp(0.0, 1.0));
+                rows.push(Row { case, rank, time_ns, baseline, speed_up, efficiency, serial_share });
             }
         }
         let unranked = cases.iter().copied().filter(|case| case.time_ns().is_none()).collect();
@@ -112,8 +117,7 @@ impl Row<'_> {
         let Some(ratio) = self.speed_up else {
             return if self.is_baseline() { "baseline" } else { "-" }.to_owned();
         };
-        let lead = if ratio.is_clear() { units::times(ratio.value()) } else { "no clear difference".into() };
-        format!("{lead} {}", units::interval(&ratio))
+        units::speed_up(&ratio)
     }
 
     /// The items after which set-up has paid for itself against `other`, infinite if it never

@@ -41,6 +41,17 @@ impl Ratio {
         })
     }
 
+    /// The geometric mean of independent ratios. Its interval covers their noise, and not the choice
+    /// of what was measured.
+    pub(crate) fn mean(ratios: &[Self]) -> Option<Self> {
+        let count = ratios.len() as f64;
+        Some(Self {
+            freedom: ratios.iter().map(|ratio| ratio.freedom).reduce(f64::min)?,
+            log: ratios.iter().map(|ratio| ratio.log).sum::<f64>() / count,
+            log_error: ratios.iter().map(|ratio| ratio.log_error.powi(2)).sum::<f64>().sqrt() / count,
+        })
+    }
+
     /// The best estimate.
     pub fn value(&self) -> f64 {
         self.log.exp()

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Case, Status};
+use crate::{Case, Shard, Status};
 
 /// The format that this release writes, and the highest that it reads.
 const FORMAT: u64 = 1;
@@ -39,6 +39,9 @@ pub struct Machine {
     pub cache_bytes: Vec<u64>,
     /// The operating system and its version.
     pub os: String,
+    /// The computer's name, which tells the nodes of a cluster apart.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub host: String,
     /// The compiler's version.
     pub rustc: String,
     /// `release`, or `debug` for a build whose times mean nothing.
@@ -51,6 +54,9 @@ pub struct Machine {
     pub started: String,
     /// The program and arguments that repeat the run.
     pub command: Vec<String>,
+    /// The part of a suite that `--shard` gave it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
     #[serde(flatten)]
     unknown: Map<String, Value>,
 }

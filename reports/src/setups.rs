@@ -1,7 +1,7 @@
 //! Tells the machines of a run apart. Entries that differ only in when they ran and with what
 //! command, as shards do, are one setup.
 
-use crate::{Case, Machine, Run, ranking::gather, units, yardstick};
+use crate::{Case, Machine, Run, Shard, ranking::gather, units, yardstick};
 
 pub(crate) struct Setups<'a> {
     /// For each setup, its entries in the run's list of machines.
@@ -93,6 +93,7 @@ impl<'a> Setups<'a> {
             .map(|setup| {
                 format!("The times of {} come from a debug build, and mean nothing.", Self::name(setup))
             })
+            .chain(Shard::faults(&self.run.machines))
             .collect()
     }
 

@@ -3,15 +3,23 @@
 use comfy_table::{CellAlignment, LineStyle, Table, TableStyle};
 
 use crate::{
-    Case,
-    columns::{Column, columns, faults, remarks},
+    Case, Run,
+    columns::{Column, columns, counter_columns, faults, remarks},
     phases::share_columns,
     ranking::{Group, contestant, groups},
+    setups::Setups,
+    summary::{self, Summary},
 };
 
 /// A ranked table for each group of `cases`, with the cases that have no time below it.
 pub fn timings(cases: &[Case]) -> String {
     groups(cases).iter().map(group_timings).collect()
+}
+
+/// A table of geometric means for each folder of maps in `run`.
+pub fn summaries(run: &Run) -> String {
+    let show = |Summary { title, columns, remark }| section(&title, columns_table(&columns), [remark]);
+    summary::summaries(&groups(&run.cases), &Setups::new(run)).into_iter().map(show).collect()
 }
 
 /// A table of verdicts for each group of `cases`, without times.
@@ -36,7 +44,7 @@ pub fn list<R: IntoIterator<Item = String>>(heads: &[&str], rows: impl IntoItera
 
 fn group_timings(group: &Group) -> String {
     let faults = faults(group).into_iter().map(|fault| fault.line());
-    let tables = [columns(group), share_columns(group)].map(|columns| columns_table(&columns));
+    let tables = [columns(group), share_columns(group), counter_columns(group)].map(|columns| columns_table(&columns));
     section(&group.title(), tables.into_iter().flatten(), faults.chain(remarks(group)))
 }
 

@@ -43,6 +43,12 @@ pub(crate) fn interval(ratio: &Ratio) -> String {
     format!("[{}, {}]", digits(low), digits(high))
 }
 
+/// A ratio with its interval, or the words for one that could be 1.
+pub(crate) fn speed_up(ratio: &Ratio) -> String {
+    let lead = if ratio.is_clear() { times(ratio.value()) } else { "no clear difference".into() };
+    format!("{lead} {}", interval(ratio))
+}
+
 pub(crate) fn percent(share: f64) -> String {
     format!("{:.0}%", share * 100.0)
 }

@@ -27,3 +27,10 @@ pub mod targets;
 pub mod traffic;
 
 pub use parse_error::ParseError;
+
+/// The built-in suites of `swarmbench run`: each name, and its TOML.
+pub const SUITES: &[(&str, &str)] = &[
+    ("quick", include_str!("../suites/quick.toml")),
+    ("ci", include_str!("../suites/ci.toml")),
+    ("huge", include_str!("../suites/huge.toml")),
+];

@@ -7,7 +7,7 @@ use std::{
 
 use swarmbench_reports::{Case, Comparison, Gate, Run, Status};
 
-use super::{Outcome, deliver, numbers, print, report, run::Cache, select::Select};
+use super::{Outcome, deliver, numbers, options::Cache, print, report, select::Select};
 use crate::{
     Bench, Error,
     files::Output,

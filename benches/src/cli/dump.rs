@@ -7,7 +7,6 @@ use swarmbench_reports::Status;
 use super::{Outcome, select::Select};
 use crate::{
     Bench, Dump, Error,
-    contract::TUNED,
     harness::{Fault, Fit, Harness, Made, Pass},
 };
 
@@ -23,14 +22,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(bench: &Bench, args: &Args) -> Result<Outcome, Error> {
-    let plans = args.select.plans(bench, std::slice::from_ref(&args.workload), None)?;
-    let ([plan], ..=1, ..=1) = (&plans[..], args.select.variant.len(), args.select.threads.len()) else {
-        return Err(Error::new(
-            "dump writes one case: give at most one size, variant, thread count and value of each parameter",
-        ));
-    };
+    let (plan, variant) = &args.select.one_case(bench, &args.workload, "dump writes one case")?;
     let request = &plan.requests[0];
-    let variant = plan.variants.iter().find(|variant| variant.name == TUNED).unwrap_or(&plan.variants[0]);
     let harness = Harness::new(args.select.settings())?;
     match harness.fit(plan)? {
         Fit::Whole => {}
@@ -47,7 +40,7 @@ pub(super) fn run(bench: &Bench, args: &Args) -> Result<Outcome, Error> {
             let answer = Pass::run(&*method, &*input, false).answer;
             match input
                 .dump(&answer, &mut dump)
-                .and_then(|()| params.save(&format!("{:#}\n", serde_json::json!(request.params))))
+                .and_then(|()| params.save(&request.params_json()))
             {
                 Ok(()) => input.validate(&answer).map(Ok).map_err(Fault::wrong),
                 Err(error) => Ok(Err(error)),

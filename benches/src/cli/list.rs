@@ -17,7 +17,8 @@ pub(super) fn run(bench: &Bench, args: &Args) -> Result<Outcome, Error> {
     if args.json {
         print(&format!("{:#}\n", bench.workloads.iter().map(as_json).collect::<Value>()))?;
     } else {
-        print(&bench.workloads.iter().map(as_text).collect::<String>())?;
+        let suites = swarmbench_scenarios::SUITES.iter().map(|suite| suite.0).collect::<Vec<_>>().join(", ");
+        print(&format!("{}suites: {suites}\n", bench.workloads.iter().map(as_text).collect::<String>()))?;
     }
     Ok(Outcome::Fine)
 }

@@ -1,17 +1,26 @@
 //! The command line: this file parses and dispatches, and each command has its own.
 
+mod agenda;
 mod calibrate;
 mod capacity;
 mod compare;
+mod dry_run;
 mod dump;
 mod list;
+mod map_folder;
 pub(crate) mod numbers;
+mod options;
 pub(crate) mod preset;
+mod profile;
 mod recorder;
 mod report;
+mod resume;
 mod run;
 mod select;
+mod shard;
 mod simulate;
+mod suite;
+mod sweep;
 mod tour;
 
 use std::{
@@ -20,7 +29,7 @@ use std::{
     process::ExitCode,
 };
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::{Bench, Error, files::Output, protocol};
 
@@ -58,6 +67,13 @@ enum Command {
     Capacity(capacity::Args),
     /// Measure this machine's memory bandwidth and timing noise
     Calibrate(calibrate::Args),
+    /// Draw a flame graph of one case's passes
+    Profile(profile::Args),
+    /// Print a script with which a shell completes commands and options
+    Completions {
+        #[arg(value_enum, ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 /// How a command that was used rightly ends.
@@ -93,6 +109,12 @@ pub(crate) fn main(bench: &Bench, args: Vec<OsString>) -> ExitCode {
         Some(Command::Simulate(args)) => simulate::run(bench, &args),
         Some(Command::Capacity(args)) => capacity::run(bench, &args),
         Some(Command::Calibrate(args)) => calibrate::run(&args, typed),
+        Some(Command::Profile(args)) => profile::run(bench, args),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "swarmbench", &mut script);
+            print(&String::from_utf8_lossy(&script)).map(|()| Outcome::Fine)
+        }
     };
     ExitCode::from(outcome.map_or_else(
         |error| {

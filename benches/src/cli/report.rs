@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use swarmbench_reports::{Run, export, html};
+use swarmbench_reports::{Run, Shard, export, html};
 
 use super::{Outcome, deliver};
 use crate::{
@@ -32,6 +32,9 @@ pub(super) struct MergeArgs {
     /// The merged run file, which may be one of those given
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Exit 1 if a shard is missing, doubled or unfinished
+    #[arg(long)]
+    complete: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -52,7 +55,7 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
         .as_deref()
         .map(|out| Output::check(out, args.runs.iter().map(PathBuf::as_path)))
         .transpose()?;
-    let run = read_all(&args.runs)?;
+    let (run, _) = read_all(&args.runs)?;
     let text = match args.format.or_else(|| format_of(args.out.as_deref())).unwrap_or(Format::Html) {
         Format::Html => html::report(&run),
         Format::Md => export::markdown(&run),
@@ -64,7 +67,9 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
 
 pub(super) fn merge(args: &MergeArgs) -> Result<Outcome, Error> {
     let out = Output::check(&args.out, [])?;
-    out.save(&read_all(&args.runs)?.to_json()).map(|()| Outcome::Fine)
+    let (run, is_complete) = read_all(&args.runs)?;
+    out.save(&run.to_json())?;
+    Ok(if args.complete && !is_complete { Outcome::Faulty } else { Outcome::Fine })
 }
 
 /// The format that a file's extension names.
@@ -79,12 +84,15 @@ pub(super) fn read(file: &Path) -> Result<Run, Error> {
     })
 }
 
-fn read_all(files: &[PathBuf]) -> Result<Run, Error> {
+/// The runs as one, and whether they hold each of their shards once and whole.
+fn read_all(files: &[PathBuf]) -> Result<(Run, bool), Error> {
     let runs = files.iter().map(|file| read(file)).collect::<Result<Vec<_>, _>>()?;
     let given: usize = runs.iter().map(|run| run.cases.len()).sum();
+    let faults = Shard::faults(runs.iter().flat_map(|run| &run.machines));
+    faults.iter().for_each(|fault| eprintln!("warning: {}", fault.escape_debug()));
     let merged = Run::merge(runs);
     if merged.cases.len() < given {
         eprintln!("{} cases were given twice, and are kept once", given - merged.cases.len());
     }
-    Ok(merged)
+    Ok((merged, faults.is_empty()))
 }

@@ -1,76 +1,116 @@
 //! `run`, and `verify`, which is a run without times.
 
-use std::{path::PathBuf, time::Duration};
+use std::path::PathBuf;
 
-use swarmbench_reports::{Run, terminal};
+use swarmbench_reports::Run;
 
-use super::{Outcome, numbers, print, recorder::Recorder, select::Select};
-use crate::{
-    Bench, Error,
-    files::Output,
-    harness::{Fit, Harness, Plan, Settings},
-    machine,
+use super::{
+    Outcome,
+    agenda::Agenda,
+    dry_run,
+    options::{GuestList, Guests, Options},
+    recorder::Recorder,
+    resume,
+    select::Select,
+    shard::Place,
+    suite::Suite,
 };
+use crate::{Bench, Error, files::Output, machine};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The target time for each case; at least 5 rounds run
-    #[arg(long, default_value = "1s", value_parser = numbers::duration)]
-    time: Duration,
-    /// The variant that speed-ups are against [default: reference, else the slowest]
-    #[arg(long, value_name = "VARIANT")]
-    baseline: Option<String>,
-    /// Rank the values of this parameter together
-    #[arg(long, value_name = "K")]
-    across: Option<String>,
-    /// Whether to evict caches and branch history before each pass
-    #[arg(long, value_enum, default_value = "warm", ignore_case = true)]
-    cache: Cache,
     #[command(flatten)]
-    shared: VerifyArgs,
+    shared: Shared,
+    /// Also count cycles, instructions, cache misses and branch misses, where Linux allows it
+    #[arg(long)]
+    counters: bool,
+    #[command(flatten)]
+    options: Options,
 }
 
 #[derive(clap::Args)]
 pub(super) struct VerifyArgs {
-    /// Names from `list` [default: all]
-    #[arg(value_name = "WORKLOAD")]
-    workloads: Vec<String>,
-    /// Save the run file, after each group
-    #[arg(long, value_name = "RUN.json")]
-    out: Option<PathBuf>,
-    /// Print the run file instead of tables
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    shared: Shared,
+    #[command(flatten)]
+    guests: Guests,
     #[command(flatten)]
     select: Select,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Cache {
-    Warm,
-    Cold,
+#[derive(clap::Args)]
+struct Shared {
+    /// Names from `list`, or a suite: a .toml file, quick, ci or huge [default: all workloads]
+    #[arg(value_name = "WORKLOAD|SUITE")]
+    operands: Vec<String>,
+    /// Save the run file, after each group
+    #[arg(long, value_name = "RUN.json")]
+    out: Option<PathBuf>,
+    /// Print JSON instead of tables
+    #[arg(long)]
+    json: bool,
+    /// Print the cases with their estimated time and memory, and run none
+    #[arg(long)]
+    dry_run: bool,
+    /// Run only the Ith of N parts of about equal cost, counted from 1
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Place>,
+    /// Keep what --out holds, and run only the groups that it lacks
+    #[arg(long, requires = "out")]
+    resume: bool,
 }
 
 pub(super) fn run(bench: &Bench, args: Args, typed: Vec<String>) -> Result<Outcome, Error> {
-    let Args { time, baseline, across, cache, shared } = args;
-    let plans = shared.select.plans(bench, &shared.workloads, across.as_deref())?;
-    let selected = plans.iter().flat_map(|plan| &plan.variants).map(|variant| variant.name);
-    if let Some(name) = baseline.as_deref().filter(|&name| !selected.clone().any(|known| known == name)) {
-        return Err(Error::unknown("selected variant", name, selected));
-    }
-    let settings =
-        Settings { time: Some(time), cold: cache == Cache::Cold, baseline, ..shared.select.settings() };
-    shared.execute(&plans, settings, typed)
+    args.shared.execute(bench, &args.options, Agenda::timing(args.counters), typed)
 }
 
 pub(super) fn verify(bench: &Bench, args: VerifyArgs, typed: Vec<String>) -> Result<Outcome, Error> {
-    args.execute(&args.select.plans(bench, &args.workloads, None)?, args.select.settings(), typed)
+    let VerifyArgs { shared, guests, select } = args;
+    shared.execute(bench, &Options { guests, select, ..Options::default() }, Agenda::verifying(), typed)
 }
 
-impl VerifyArgs {
-    fn execute(&self, plans: &[Plan], settings: Settings, typed: Vec<String>) -> Result<Outcome, Error> {
-        let out = self.out.as_deref().map(|out| Output::check(out, self.select.input_files())).transpose()?;
-        Ok(Outcome::of(&execute(plans, settings, out, self.json, typed)?))
+impl Shared {
+    fn execute<'a>(&self, bench: &'a Bench, options: &Options, mut agenda: Agenda<'a>, typed: Vec<String>) -> Result<Outcome, Error> {
+        let suite = self.fill(&mut agenda, bench, options)?;
+        let inputs = agenda.files().into_iter().chain(suite.as_deref());
+        let out = self.out.as_deref().map(|out| Output::check(out, inputs)).transpose()?;
+        if !self.dry_run {
+            agenda.check_that_any_fits()?;
+        }
+
+        let mut machine = machine::describe(typed);
+        machine.shard = self.shard.map(|place| place.keep(&mut agenda));
+        if out.is_some() || self.json {
+            resume::set_keys(&mut agenda);
+        }
+        let (run, machine) = match self.out.as_deref().filter(|_| self.resume) {
+            Some(file) if out.as_ref().is_some_and(Output::is_stream) => {
+                return Err(Error::in_file(file, "cannot be resumed: it is a device or a pipe"));
+            }
+            Some(file) => resume::take_up(file, machine, &mut agenda)?,
+            None => (Run::new(machine), 0),
+        };
+        if self.dry_run {
+            return dry_run::show(&agenda, self.json).map(|()| Outcome::Fine);
+        }
+        Ok(Outcome::of(&agenda.run(Recorder::start(run, machine, out, self.json), self.json)?))
+    }
+
+    /// Adds the groups that the operands name, and gives the suite's file if one is among them.
+    fn fill<'a>(&self, agenda: &mut Agenda<'a>, bench: &'a Bench, options: &Options) -> Result<Option<PathBuf>, Error> {
+        let (mut suites, mut names) = (Vec::new(), Vec::new());
+        for operand in &self.operands {
+            match Suite::open(bench, operand)? {
+                Some(suite) => suites.push(suite),
+                None => names.push(operand.clone()),
+            }
+        }
+        match &suites[..] {
+            [] => agenda.add(options.part(&options.select.workloads(bench, &names)?, &mut GuestList::default())?)?,
+            [suite] => suite.fill(agenda, bench, &names, options)?,
+            _ => return Err(Error::new("give one suite at a time")),
+        }
+        Ok(suites.pop().map(|suite| suite.file))
     }
 }
 
@@ -78,35 +118,4 @@ impl Outcome {
     pub(super) fn of(run: &Run) -> Self {
         if run.has_faults() { Self::Faulty } else { Self::Fine }
     }
-}
-
-/// Runs the groups in turn, showing and saving each as it ends.
-pub(super) fn execute(
-    plans: &[Plan],
-    settings: Settings,
-    out: Option<Output>,
-    json: bool,
-    typed: Vec<String>,
-) -> Result<Run, Error> {
-    let table = if settings.time.is_some() { terminal::timings } else { terminal::verdicts };
-    let harness = Harness::new(settings)?;
-    let fits = plans.iter().map(|plan| harness.fit(plan)).collect::<Result<Vec<_>, _>>()?;
-    if let Some(Fit::Not(reason)) = fits.first().filter(|_| fits.iter().all(|fit| matches!(fit, Fit::Not(_))))
-    {
-        return Err(Error::new(format!("{} does not fit: {reason}", plans[0].workload.description.name)));
-    }
-    if harness.settings.time.is_some() {
-        machine::warn_of_debug_build();
-    }
-
-    let recorder = Recorder::start(Run::new(machine::describe(typed)), out, json);
-    let ran = plans.iter().zip(&fits).enumerate().try_for_each(|(group, (plan, fit))| {
-        let label = format!("{} {}/{}", plan.workload.description.name, group + 1, plans.len());
-        let mut cases = harness.run(plan, fit, label)?;
-        cases.iter_mut().for_each(|case| case.group = group);
-        let shown = if json { Ok(()) } else { print(&table(&cases)) };
-        recorder.add(cases).and(shown)
-    });
-    let run = recorder.finish();
-    ran.and(run)
 }

@@ -1,24 +1,17 @@
 //! Turns the options that select cases into groups, and refuses any that would have no effect.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::{path::{Path, PathBuf}, sync::Arc};
 
-use serde_json::Value;
-
-use super::{numbers, preset};
+use super::{map_folder, numbers, preset, sweep::{self, distinct}};
 use crate::{
-    Bench, Error, Request, Source,
-    contract::erased::AnyWorkload,
+    Bench, Description, Error, Request, Source,
+    contract::{TUNED, erased::{AnyVariant, AnyWorkload}},
     harness::{Plan, Settings},
     machine,
+    protocol::Guest,
 };
 
-/// A sweep past this is a slip of the hand, and would exhaust memory before it began.
-const MAX_INPUTS: usize = 100_000;
-
-#[derive(clap::Args, Debug, Default, PartialEq)]
+#[derive(clap::Args, Clone, Debug, Default, PartialEq)]
 #[command(next_help_heading = "Selection")]
 pub(super) struct Select {
     /// Only these variants, however slow
@@ -39,11 +32,11 @@ pub(super) struct Select {
     /// A scenario's parameters and tables: a TOML file, or a built-in name from `list`
     #[arg(long, value_name = "FILE.toml")]
     preset: Option<PathBuf>,
-    /// A Moving AI .map file, or Screeps terrain as .json
-    #[arg(long, value_name = "FILE")]
+    /// A Moving AI .map file, Screeps terrain as .json, or a folder of .map files
+    #[arg(long, value_name = "FILE|DIR")]
     map: Option<PathBuf>,
-    /// A Moving AI .scen file with queries for the map
-    #[arg(long, value_name = "FILE")]
+    /// A Moving AI .scen file with queries for the map [default for a folder: beside each map]
+    #[arg(long, value_name = "FILE|DIR")]
     scen: Option<PathBuf>,
     /// A folder of .npy inputs, named as `dump` names them
     #[arg(long, value_name = "DIR")]
@@ -67,52 +60,123 @@ impl Select {
     }
 
     /// The groups of the workloads `names`, or of all to which the options apply.
-    pub(super) fn plans<'a>(
+    pub(super) fn plans<'a>(&self, bench: &'a Bench, names: &[String], across: Option<&str>) -> Result<Vec<Plan<'a>>, Error> {
+        self.plans_of(&self.workloads(bench, names)?, across, &[])
+    }
+
+    /// The one group of the workload `name`, and its variant: the one named, or else `tuned`.
+    pub(super) fn one_case<'a>(&self, bench: &'a Bench, name: &str, doing: &str) -> Result<(Plan<'a>, &'a AnyVariant), Error> {
+        let plans = self.plans(bench, &[name.to_owned()], None)?;
+        let ([plan], ..=1, ..=1) = (&plans[..], self.variant.len(), self.threads.len()) else {
+            let most = "size, variant, thread count and value of each parameter";
+            return Err(Error::new(format!("{doing}: give at most one {most}")));
+        };
+        let variant = plan.variants.iter().find(|variant| variant.name == TUNED).unwrap_or(&plan.variants[0]);
+        Ok((plan.clone(), variant))
+    }
+
+    /// The groups of `workloads`. `guests` join those whose answers can be read from arrays.
+    pub(super) fn plans_of<'a>(
         &self,
-        bench: &'a Bench,
-        names: &[String],
+        workloads: &[&'a AnyWorkload],
         across: Option<&str>,
+        guests: &[Arc<Guest>],
     ) -> Result<Vec<Plan<'a>>, Error> {
-        let workloads = self.workloads(bench, names)?;
-        let variants = workloads.iter().flat_map(|workload| &workload.variants).map(|variant| variant.name);
-        if let Some(name) =
-            self.variant.iter().find(|name| !variants.clone().any(|known| known == name.trim()))
-        {
-            return Err(Error::unknown("variant", name, variants));
-        }
-        let sweeps = self.sweeps()?;
-        let params =
-            workloads.iter().flat_map(|workload| &workload.description.params).map(|param| param.name);
-        if let Some(name) =
-            sweeps.keys().copied().chain(across).find(|&name| !params.clone().any(|known| known == name))
-        {
-            return Err(Error::unknown("parameter", name, params));
-        }
-        if let Some(name) = across.filter(|name| !sweeps.contains_key(name)) {
-            return Err(Error::new(format!("--across {name} needs its values: add --set {name}=A,B")));
+        self.check(workloads, &Vec::from_iter(guests.iter().map(|guest| guest.invitation.name.as_str())))?;
+        let sweeps = sweep::parse(&self.set)?;
+        if let Some(name) = across {
+            check_parameter(name, workloads)?;
+            if !sweeps.contains_key(name) {
+                return Err(Error::new(format!("--across {name} needs its values: add --set {name}=A,B")));
+            }
         }
 
         let mut plans = Vec::new();
-        for workload in workloads {
-            let is_chosen =
-                |name| self.variant.is_empty() || self.variant.iter().any(|chosen| chosen.trim() == name);
-            let variants: Vec<_> =
-                workload.variants.iter().filter(|variant| is_chosen(variant.name)).collect();
-            if variants.is_empty() {
-                eprintln!("{} is left out: it has none of the variants named", workload.description.name);
+        for &workload in workloads {
+            let description = &workload.description;
+            let is_chosen = |name| self.variant.is_empty() || self.variant.iter().any(|chosen| chosen.trim() == name);
+            let variants: Vec<_> = workload.variants.iter().filter(|variant| is_chosen(variant.name)).collect();
+            let guests = if description.answer_arrays.is_empty() { &[] } else { guests };
+            if variants.is_empty() && guests.is_empty() {
+                eprintln!("{} is left out: it has none of the variants named", description.name);
                 continue;
             }
-            let across =
-                across.filter(|&name| workload.description.params.iter().any(|param| param.name == name));
-            plans.extend(self.groups(workload, &sweeps, across)?.into_iter().map(|requests| Plan {
+            let across = across.filter(|&name| description.param_named(name).is_some());
+            let groups = sweep::groups(description, self.bases(description)?, &sweeps, &distinct(&self.size), across)?;
+            plans.extend(groups.into_iter().map(|requests| Plan {
                 workload,
                 variants: variants.clone(),
+                guests: guests.to_vec(),
                 named: !self.variant.is_empty(),
                 requests,
                 across: across.map(str::to_owned),
             }));
         }
         Ok(plans)
+    }
+
+    /// Refuses a file, variant, parameter or value that none of `workloads` takes.
+    pub(super) fn check(&self, workloads: &[&AnyWorkload], guests: &[&str]) -> Result<(), Error> {
+        if let Some((source, _)) = self.files().find(|file| !workloads.iter().any(|workload| reads(workload, file.0))) {
+            return Err(Error::new(format!("no workload selected takes {}", source.option())));
+        }
+        let variants = workloads.iter().flat_map(|workload| &workload.variants).map(|variant| variant.name);
+        let variants = variants.chain(guests.iter().copied());
+        if let Some(name) = self.variant.iter().find(|name| !variants.clone().any(|known| known == name.trim())) {
+            return Err(Error::unknown("variant", name, variants));
+        }
+        for (name, texts) in sweep::parse(&self.set)? {
+            check_parameter(name, workloads)?;
+            for param in workloads.iter().filter_map(|workload| workload.description.param_named(name)) {
+                texts.iter().try_for_each(|text| param.parse(text).map(drop))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// These options, with `under`'s wherever these give none.
+    pub(super) fn over(self, under: Self) -> Self {
+        fn or<T>(own: Vec<T>, under: Vec<T>) -> Vec<T> {
+            if own.is_empty() { under } else { own }
+        }
+        let mut set = under.set;
+        set.retain(|setting| self.set.iter().all(|own| sweep::name(own) != sweep::name(setting)));
+        set.extend(self.set);
+        Self {
+            variant: or(self.variant, under.variant),
+            size: or(self.size, under.size),
+            threads: or(self.threads, under.threads),
+            set,
+            seed: self.seed.or(under.seed),
+            preset: self.preset.or(under.preset),
+            map: self.map.or(under.map),
+            scen: self.scen.or(under.scen),
+            input: self.input.or(under.input),
+            max_memory: self.max_memory.or(under.max_memory),
+        }
+    }
+
+    /// Without the files, parameters and variants that mean nothing to `workloads`, or `None` if it
+    /// named variants and none is left.
+    pub(super) fn narrowed(mut self, workloads: &[&AnyWorkload], guests: &[&str]) -> Option<Self> {
+        let files = [(Source::Map, &mut self.map), (Source::Scen, &mut self.scen), (Source::Input, &mut self.input), (Source::Preset, &mut self.preset)];
+        for (source, file) in files {
+            file.take_if(|_| !workloads.iter().any(|workload| reads(workload, source)));
+        }
+        self.set.retain(|setting| check_parameter(sweep::name(setting), workloads).is_ok());
+        let names_none = self.variant.is_empty();
+        self.variant.retain(|name| {
+            guests.contains(&name.trim()) || workloads.iter().any(|workload| workload.variant(name.trim()).is_some())
+        });
+        (names_none || !self.variant.is_empty()).then_some(self)
+    }
+
+    /// Takes the files to be named from `folder`. A bare word may still be a built-in preset.
+    pub(super) fn rebase(&mut self, folder: &Path) {
+        let preset = self.preset.as_mut().filter(|preset| !preset::is_bare_word(preset) || folder.join(&**preset).is_file());
+        for file in [&mut self.map, &mut self.scen, &mut self.input].into_iter().flatten().chain(preset) {
+            *file = folder.join(&*file);
+        }
     }
 
     fn thread_counts(&self) -> Vec<usize> {
@@ -132,46 +196,26 @@ impl Select {
         options.into_iter().filter_map(|(source, file)| Some((source, file.as_deref()?)))
     }
 
-    fn workloads<'a>(&self, bench: &'a Bench, names: &[String]) -> Result<Vec<&'a AnyWorkload>, Error> {
-        let reads = |workload: &AnyWorkload, source| workload.description.sources.contains(&source);
+    /// The workloads `names`, or with none, those that read all the files given.
+    pub(super) fn workloads<'a>(&self, bench: &'a Bench, names: &[String]) -> Result<Vec<&'a AnyWorkload>, Error> {
+        if names.is_empty() {
+            // A map alone asks for the kernel, and not for every world that could be put on it.
+            let wants_worlds = self.preset.is_some() || self.files().next().is_none();
+            let suits = |workload: &&AnyWorkload| {
+                self.files().all(|file| reads(workload, file.0)) && (wants_worlds || workload.description.worlds.is_none())
+            };
+            return Ok(bench.workloads.iter().filter(suits).collect());
+        }
         let known = bench.workloads.iter().map(|workload| workload.description.name);
         let find = |name: &String| {
             let found = bench.workloads.iter().find(|workload| workload.description.name == name);
             found.ok_or_else(|| Error::unknown("workload", name, known.clone()))
         };
-        let workloads: Vec<_> = match names {
-            [] => bench
-                .workloads
-                .iter()
-                .filter(|workload| self.files().all(|file| reads(workload, file.0)))
-                .collect(),
-            _ => distinct(names).iter().map(find).collect::<Result<_, _>>()?,
-        };
-        match self.files().find(|file| !workloads.iter().any(|workload| reads(workload, file.0))) {
-            Some((source, _)) => Err(Error::new(format!("no workload selected takes {}", source.option()))),
-            None => Ok(workloads),
-        }
+        distinct(names).iter().map(find).collect()
     }
 
-    /// The texts of each parameter's values. A second `--set` of one name adds to the first.
-    fn sweeps(&self) -> Result<BTreeMap<&str, Vec<&str>>, Error> {
-        let mut sweeps = BTreeMap::<_, Vec<_>>::new();
-        for setting in &self.set {
-            let malformed = || Error::new(format!("--set takes NAME=VALUE or NAME=V1,V2, not {setting:?}"));
-            let (name, values) = setting.split_once('=').ok_or_else(malformed)?;
-            sweeps.entry(name.trim()).or_default().extend(values.split(','));
-        }
-        Ok(sweeps)
-    }
-
-    /// The requests of each group: the product of all values and sizes.
-    fn groups(
-        &self,
-        workload: &AnyWorkload,
-        sweeps: &BTreeMap<&str, Vec<&str>>,
-        across: Option<&str>,
-    ) -> Result<Vec<Vec<Request>>, Error> {
-        let description = &workload.description;
+    /// The request before any sweep, or one for each map in a folder.
+    fn bases(&self, description: &Description) -> Result<Vec<Request>, Error> {
         let mut base = Request::by_default(description, self.thread_counts().pop().unwrap_or(1));
         base.seed = self.seed.unwrap_or(base.seed);
         let files = self.files().filter(|(source, _)| description.sources.contains(source));
@@ -179,58 +223,18 @@ impl Select {
         if let Some((file, worlds)) = self.preset.as_deref().zip(description.worlds.as_ref()) {
             preset::apply(file, worlds, &mut base)?;
         }
-
-        let mut axes = Vec::<(&str, Vec<Value>)>::new();
-        for param in &description.params {
-            match (param.replaced_by.filter(|&source| base.file(source).is_some()), sweeps.get(param.name)) {
-                (Some(source), Some(_)) => {
-                    let (name, option) = (param.name, source.option());
-                    return Err(Error::new(format!(
-                        "{name} shapes generated input, and has no effect with {option}"
-                    )));
-                }
-                (Some(_), None) => drop(base.params.remove(param.name)),
-                (None, Some(texts)) => {
-                    let values = texts.iter().map(|text| param.parse(text)).collect::<Result<Vec<_>, _>>()?;
-                    axes.push((param.name, distinct(&values)));
-                }
-                (None, None) => {}
-            }
+        match base.file(Source::Map).filter(|map| map.is_dir()) {
+            Some(folder) => map_folder::requests(description, &base, folder),
+            None => Ok(vec![base]),
         }
-        let sizes = distinct(&self.size);
-        if axes.iter().fold(sizes.len().max(1), |count, axis| count.saturating_mul(axis.1.len())) > MAX_INPUTS
-        {
-            return Err(Error::new(format!("the sweep has more than {MAX_INPUTS} inputs")));
-        }
-
-        let vary = |request: &Request, (name, values): &(&str, Vec<Value>)| -> Vec<Request> {
-            let with = |value: &Value| {
-                let mut request = request.clone();
-                request.params.insert((*name).to_owned(), value.clone());
-                request
-            };
-            values.iter().map(with).collect()
-        };
-        let mut requests = vec![base];
-        for axis in axes.iter().filter(|axis| Some(axis.0) != across) {
-            requests = requests.iter().flat_map(|request| vary(request, axis)).collect();
-        }
-        if !sizes.is_empty() {
-            requests = requests
-                .iter()
-                .flat_map(|request| sizes.iter().map(|&size| request.with_size(size)))
-                .collect();
-        }
-        let within = axes.iter().find(|axis| Some(axis.0) == across);
-        Ok(requests
-            .into_iter()
-            .map(|request| within.map_or_else(|| vec![request.clone()], |axis| vary(&request, axis)))
-            .collect())
     }
 }
 
-/// `items` without repeats, in their order.
-fn distinct<T: Clone + Eq + std::hash::Hash>(items: &[T]) -> Vec<T> {
-    let mut seen = std::collections::HashSet::new();
-    items.iter().filter(|&item| seen.insert(item)).cloned().collect()
+fn reads(workload: &AnyWorkload, source: Source) -> bool {
+    workload.description.sources.contains(&source)
+}
+
+pub(super) fn check_parameter(name: &str, workloads: &[&AnyWorkload]) -> Result<(), Error> {
+    let known = workloads.iter().flat_map(|workload| &workload.description.params).map(|param| param.name);
+    if known.clone().any(|known| known == name) { Ok(()) } else { Err(Error::unknown("parameter", name, known)) }
 }

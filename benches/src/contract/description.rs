@@ -122,6 +122,10 @@ impl Description {
         Self { memory_bound: Some((item_bytes, streams)), ..self }
     }
 
+    pub(crate) fn param_named(&self, name: &str) -> Option<&Param> {
+        self.params.iter().find(|param| param.name == name)
+    }
+
     pub(crate) fn kind(&self) -> &'static str {
         if self.is_scenario { "scenario" } else { "kernel" }
     }

@@ -18,8 +18,8 @@ use crate::{Description, Source, files};
 #[derive(Clone, Debug)]
 pub struct Request {
     pub(crate) asked_size: Option<usize>,
-    /// Whether a file may hold fewer than `asked_size`, as one of a folder of maps may.
-    pub(crate) size_is_cap: bool,
+    /// What results call the folder that the map is one of. Its file may hold fewer than `asked_size`.
+    pub(crate) folder: Option<String>,
     pub(crate) default_size: usize,
     pub(crate) seed: u64,
     pub(crate) threads: usize,
@@ -38,7 +38,7 @@ impl Request {
             description.params.iter().map(|param| (param.name.to_owned(), param.default.clone())).collect();
         Self {
             asked_size: None,
-            size_is_cap: false,
+            folder: None,
             default_size: description.size,
             seed: 1,
             threads,
@@ -102,6 +102,11 @@ impl Request {
             bar.set_position((100.0 * share) as u64);
             bar.set_message(doing);
         }
+    }
+
+    /// The text of `params.json`.
+    pub(crate) fn params_json(&self) -> String {
+        format!("{:#}\n", serde_json::json!(self.params))
     }
 
     /// What results call this input.

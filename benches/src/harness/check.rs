@@ -22,22 +22,45 @@ use crate::{
 };
 
 /// A longer pass is skipped. With its check and five rounds, this one makes two minutes.
-const PASS_LIMIT_S: f64 = 20.0;
+pub(super) const PASS_LIMIT_S: f64 = 20.0;
 
 /// The limit for a window of ticks. It is higher because a world cannot be sliced, and its reference
 /// is wanted most at the sizes where it is slowest.
-const WINDOW_LIMIT_S: f64 = 45.0;
+pub(super) const WINDOW_LIMIT_S: f64 = 45.0;
 
 /// The limit for a pass that runs only once: when verifying, or on a batch that is timed in slices.
-const ONE_PASS_LIMIT_S: f64 = 180.0;
+pub(super) const ONE_PASS_LIMIT_S: f64 = 180.0;
 
 /// The limit for a reference that the user did not ask to see.
-const UNASKED_LIMIT_S: f64 = 30.0;
+pub(super) const UNASKED_LIMIT_S: f64 = 30.0;
 
 /// What a slice may take where the whole batch would take too long.
-const SLICE_S: f64 = 6.0;
+pub(super) const SLICE_S: f64 = 6.0;
 
-/// The selected cases with their verdicts and, for a batch, a whole answer that passed.
+pub(super) struct Checked {
+    /// The selected cases with their verdicts.
+    pub(super) entrants: Vec<Entrant>,
+    /// For a batch, a whole answer that passed.
+    pub(super) answer: Option<Answer>,
+    pub(super) witness: Option<Witness>,
+}
+
+/// The quickest variant whose whole answer passed, selected or not.
+pub(super) struct Witness {
+    pub(super) method: Arc<dyn AnyMethod>,
+    /// The check that an equal answer has had.
+    pub(super) verified: String,
+}
+
+impl Witness {
+    fn among<'a>(entrants: impl Iterator<Item = &'a Entrant>) -> Option<Self> {
+        let passed = entrants.filter(|entrant| entrant.is_running() && entrant.case.checksum.is_some());
+        let Entrant { method, case, .. } = passed.min_by(|a, b| a.pass_ns.total_cmp(&b.pass_ns))?;
+        let verified = if case.variant == REFERENCE { judge::FULL } else { case.verified.as_deref()? };
+        Some(Self { method: method.clone()?, verified: verified.to_owned() })
+    }
+}
+
 pub(super) fn run(
     harness: &Harness,
     plan: &Plan,
@@ -45,7 +68,7 @@ pub(super) fn run(
     input: &dyn AnyInput,
     input_bytes: u64,
     is_batch: bool,
-) -> (Vec<Entrant>, Option<Answer>) {
+) -> Checked {
     // The reference goes first whether selected or not, and if it is alone another variant joins it.
     let mut variants: Vec<&AnyVariant> = plan.workload.variant(REFERENCE).into_iter().collect();
     variants.extend(plan.variants.iter().filter(|variant| variant.name != REFERENCE));
@@ -62,7 +85,7 @@ pub(super) fn run(
         harness.show(done, variants.len(), format!("verifying {}", variant.name));
         let asked = plan.variants.iter().any(|selected| selected.name == variant.name);
         let threads = if asked { &harness.settings.threads[..] } else { &[harness.cores] };
-        let blank = |&threads: &usize| Entrant::new(harness.blank_case(plan, request, variant, threads));
+        let blank = |&threads: &usize| Entrant::new(harness.blank_case(plan, request, variant.name, threads));
         let mut own: Vec<Entrant> = threads.iter().map(blank).collect();
         let examine = if is_batch { Check::batch } else { Check::whole };
         if let Err(fault) = examine(&mut check, variant, asked, &mut own) {
@@ -87,7 +110,7 @@ pub(super) fn run(
             entrants.iter().any(|entrant| entrant.is_running() && entrant.case.checksum == checksum)
         }),
     };
-    (entrants, answer)
+    Checked { witness: Witness::among(entrants.iter().chain(&unasked)), entrants, answer }
 }
 
 struct Check<'a> {
@@ -111,6 +134,7 @@ struct Passed {
     pass_ns: f64,
     item_ns: Option<Arc<[u64]>>,
     heap: Option<crate::allocator::Heap>,
+    allocations: Option<f64>,
     is_untaxed: bool,
 }
 
@@ -200,7 +224,7 @@ impl Check<'_> {
         let is_whole = slice == Slice::WHOLE;
         let sliced = if is_whole { None } else { harness.untimed(|| input.slice(slice))? };
         let part = sliced.as_deref().unwrap_or(input);
-        let Pass { answer, metrics, time, item_ns, heap } =
+        let Pass { answer, metrics, time, item_ns, heap, allocations } =
             harness.on(threads, || Pass::run(method, part, of_batch.is_some()))?;
 
         let defines = variant.name == REFERENCE && matches!(self.truth, Truth::Unknown);
@@ -225,6 +249,7 @@ impl Check<'_> {
             pass_ns: time.as_nanos() as f64 * slice.stride as f64 / input.window() as f64,
             item_ns: item_ns.map(Arc::from),
             heap,
+            allocations: allocations.map(|count| count as f64 * slice.stride as f64 / input.window() as f64),
             is_untaxed: pass::is_untaxed(time, heap),
         })
     }
@@ -236,7 +261,7 @@ impl Check<'_> {
         };
         prepared.record(&mut entrant.case, passed.heap, self.input_bytes);
         entrant.method = Some(Arc::clone(&prepared.method));
-        entrant.pass_ns = passed.pass_ns;
+        (entrant.pass_ns, entrant.first_allocations) = (passed.pass_ns, passed.allocations);
         if let Some(times) = passed.item_ns.as_ref().filter(|_| passed.is_untaxed) {
             times.iter().for_each(|&ns| entrant.latency.record(ns));
         }

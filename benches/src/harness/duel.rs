@@ -11,12 +11,12 @@ use std::{
 };
 
 use swarmbench_engine::Random;
-use swarmbench_reports::{Case, Ratio, Status, units};
+use swarmbench_reports::{Case, Ratio, Status};
 
 use super::{Fault, Field, Harness, Plan, rounds};
 use crate::{
     Error, Request,
-    protocol::{Contestant, Facts},
+    protocol::{self, Contestant, Facts},
 };
 
 /// Fewer leave Student's t too wide for any verdict.
@@ -31,9 +31,6 @@ const MOST_PAIRS: usize = 4;
 
 /// A case that may or may not be above the gate's threshold has its rounds doubled, up to so often.
 const DOUBLINGS: usize = 4;
-
-/// The wait for any reply, beyond twenty times what this build needed for the whole group's checks.
-const PATIENCE: Duration = Duration::from_secs(60);
 
 const OLD: usize = 0;
 const NEW: usize = 1;
@@ -71,7 +68,7 @@ impl Duel<'_> {
                 harness.all_rejected(plan, &fault).into_iter().map(|case| Lane::new(case, 1, 0.0)).collect()
             }
         };
-        let (load, patience) = (self.load_facts(plan, request)?, PATIENCE + 20 * begun.elapsed());
+        let (load, patience) = (self.load_facts(plan, request)?, protocol::patience(begun.elapsed()));
         let mut random = Random::new(std::process::id().into(), 0, 0);
 
         let (mut rounds, mut begun) = (0, Instant::now());
@@ -92,7 +89,7 @@ impl Duel<'_> {
                 self.round(unsettled.iter_mut().map(|lane| &mut **lane), &load, patience, &mut random);
             }
         }
-        harness.progress.finish_and_clear();
+        harness.end();
         Ok([OLD, NEW].map(|side| lanes.iter().map(|lane| lane.finished(side)).collect()))
     }
 
@@ -122,15 +119,7 @@ impl Duel<'_> {
                 text.ok_or_else(|| Error::in_file(file, "its name does not fit on one line of text"))?,
             );
         }
-        for (name, value) in &request.params {
-            let is_default =
-                description.params.iter().any(|param| param.name == name && param.default == *value);
-            facts = facts.with(
-                &format!("{}.{name}", if is_default { "default" } else { "param" }),
-                units::value(value),
-            );
-        }
-        Ok(facts)
+        Ok(facts.with_params(description, request))
     }
 
     fn round<'l>(
@@ -201,12 +190,8 @@ impl Duel<'_> {
                 facts.clone().with("first", random.below(lane.stride as u64)).with("expect_ns", lane.pass_ns);
             let mut pair = [0.0; 2];
             for turn in [side, 1 - side] {
-                let time = ask(turn, "time", &facts)?
-                    .required::<f64>("pass_ns")
-                    .ok()
-                    .filter(|ns| ns.is_normal() && *ns > 0.0);
-                pair[turn] = time.ok_or_else(|| (turn, Fault::failed("it gave no pass_ns above zero")))?
-                    * lane.stride as f64;
+                let time = ask(turn, "time", &facts)?.pass_ns();
+                pair[turn] = time.map_err(|cause| (turn, Fault::failed(cause)))? * lane.stride as f64;
             }
             (side, lane.pass_ns) = (1 - side, pair[NEW]);
             times.push(pair);

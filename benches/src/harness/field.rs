@@ -1,10 +1,10 @@
 //! One input, and the cases that compete on it.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
 use swarmbench_reports::{Case, LatencyRecorder, Status};
 
-use super::{Fault, Harness, Plan, check, judge};
+use super::{Fault, Harness, Plan, check::{self, Checked}, guests::{self, Seat}, judge};
 use crate::{
     Error, Request, Slice, allocator,
     bandwidth::Stream,
@@ -27,8 +27,12 @@ pub(crate) struct Entrant {
     pub(crate) case: Case,
     /// `None` if set-up gave none.
     pub(super) method: Option<Arc<dyn AnyMethod>>,
+    /// In place of a method, for an outside program.
+    pub(super) seat: Option<Seat>,
     /// About what a pass takes.
     pub(super) pass_ns: f64,
+    /// The allocations of a pass from a new state.
+    pub(super) first_allocations: Option<f64>,
     /// What each item of a batch costs this variant, by which a slice's time is scaled to the whole.
     pub(super) weights: Option<Vec<u64>>,
     pub(super) latency: LatencyRecorder,
@@ -41,11 +45,18 @@ impl Entrant {
         Self {
             case,
             method: None,
+            seat: None,
             pass_ns: 0.0,
+            first_allocations: None,
             weights: None,
             latency: LatencyRecorder::default(),
             plain: None,
         }
+    }
+
+    /// Why it is not running.
+    pub(super) fn fault(&self) -> Option<Fault> {
+        self.case.reason.clone().map(|reason| Fault { status: self.case.status, reason })
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -76,7 +87,7 @@ impl Made {
         };
         if let Some(asked) = request
             .asked_size
-            .filter(|&asked| !request.files.is_empty() && !request.size_is_cap && asked != input.size())
+            .filter(|&asked| !request.files.is_empty() && request.folder.is_none() && asked != input.size())
         {
             let (name, held) = (request.input_name(), input.size());
             return Err(Error::new(format!("--size is {asked}, but {name} has size {held}")));
@@ -108,8 +119,10 @@ impl Field {
             let description = &plan.workload.description;
             let is_batch = harness.untimed(|| made.input.slice(Slice::through(0, 1 << 30)).is_some())?;
             let input_bytes = if description.input_is_snapshot { 0 } else { made.bytes };
-            let (mut entrants, answer) =
+            let begun = Instant::now();
+            let Checked { mut entrants, answer, witness } =
                 check::run(harness, plan, request, &*made.input, input_bytes, is_batch);
+            entrants.extend(guests::enter(harness, plan, request, &*made.input, witness, begun.elapsed()));
             harness
                 .untimed(|| made.describe(request, entrants.iter_mut().map(|entrant| &mut entrant.case)))?;
             let is_scenario = description.is_scenario;

@@ -18,6 +18,7 @@ pub(super) const FULL: &str = "full";
 pub(super) const SAMPLED: &str = "sampled";
 pub(super) const INDEPENDENT: &str = "independent";
 pub(super) const INVARIANTS: &str = "invariants";
+pub(super) const VALID: &str = "valid";
 pub(super) const NONE: &str = "none";
 
 /// What the reference has said.

@@ -1,15 +1,22 @@
 //! Verifies and times one group of cases. docs/method.md gives the reasons for each step.
 
+mod allocations;
 mod capacity;
 mod check;
+mod counters;
 pub(crate) mod duel;
+mod estimate;
 mod evict;
 mod field;
 mod forecast;
+mod guests;
 mod judge;
 mod pass;
 mod phases;
 mod plain_pass;
+mod plan;
+#[cfg(all(feature = "profile", unix))]
+mod profile;
 mod rounds;
 mod sample;
 mod setup;
@@ -19,62 +26,21 @@ mod yardstick;
 use std::{
     collections::{BTreeMap, btree_map::Entry},
     panic::{AssertUnwindSafe, catch_unwind},
-    time::Duration,
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use swarmbench_reports::{Case, Status, units};
+use swarmbench_reports::{Case, Status};
 
 pub(crate) use self::{
     capacity::{Budget, Capacity, Limit, Tail},
     duel::Duel,
     field::{Field, Made},
     pass::Pass,
+    plan::{Fit, Plan, Settings},
     sample::{Sampler, Stop, Watch},
 };
-use crate::{
-    Error, Request,
-    contract::erased::{AnyVariant, AnyWorkload},
-    machine,
-};
-
-/// The cases of one group.
-#[derive(Clone)]
-pub(crate) struct Plan<'a> {
-    pub(crate) workload: &'a AnyWorkload,
-    pub(crate) variants: Vec<&'a AnyVariant>,
-    /// Whether `--variant` named them, so that none is skipped for being slow.
-    pub(crate) named: bool,
-    /// One, or one for each value of `across`.
-    pub(crate) requests: Vec<Request>,
-    pub(crate) across: Option<String>,
-}
-
-/// How a run measures.
-#[derive(Clone, Debug)]
-pub(crate) struct Settings {
-    /// Rising, and not empty.
-    pub(crate) threads: Vec<usize>,
-    /// The target for each case, or `None` to verify only.
-    pub(crate) time: Option<Duration>,
-    pub(crate) cold: bool,
-    pub(crate) baseline: Option<String>,
-    pub(crate) memory_bytes: u64,
-}
-
-impl Settings {
-    /// No timing, and nine tenths of the machine's memory.
-    pub(crate) fn verifying(threads: Vec<usize>) -> Self {
-        Self {
-            threads,
-            time: None,
-            cold: false,
-            baseline: None,
-            memory_bytes: machine::memory_bytes() / 10 * 9,
-        }
-    }
-}
+use crate::{Error, Request, machine};
 
 pub(crate) struct Harness {
     pub(crate) settings: Settings,
@@ -109,14 +75,6 @@ impl Fault {
     }
 }
 
-/// Whether a group fits in memory.
-pub(crate) enum Fit {
-    Whole,
-    /// One world does, but not its snapshot too.
-    WithoutSnapshot,
-    Not(String),
-}
-
 impl Harness {
     pub(crate) fn new(settings: Settings) -> Result<Self, Error> {
         // It is redrawn between steps only: a ticking thread would disturb the samples.
@@ -131,7 +89,7 @@ impl Harness {
     /// Makes sure that [`Self::on`] has a pool of so many threads.
     pub(crate) fn add_pool(&mut self, threads: usize) -> Result<(), Error> {
         if let Entry::Vacant(place) = self.pools.entry(threads) {
-            let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+            let pool = ThreadPoolBuilder::new().num_threads(threads).thread_name(move |_| worker_name(threads)).build();
             place.insert(
                 pool.map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))?,
             );
@@ -141,20 +99,7 @@ impl Harness {
 
     /// Judges from the workload's estimate, so it allocates no input.
     pub(crate) fn fit(&self, plan: &Plan) -> Result<Fit, Error> {
-        let (mut inputs, mut working) = (0.0, 0.0_f64);
-        for request in &plan.requests {
-            let footprint = (plan.workload.footprint)(request)?;
-            (inputs, working) = (inputs + footprint.input_bytes, working.max(footprint.working_bytes));
-        }
-        let limit = self.settings.memory_bytes;
-        Ok(if inputs + working <= limit as f64 {
-            Fit::Whole
-        } else if plan.workload.description.is_scenario && working <= limit as f64 {
-            Fit::WithoutSnapshot
-        } else {
-            let (needed, limit) = (units::bytes((inputs + working) as u64), units::bytes(limit));
-            Fit::Not(format!("it needs about {needed} of memory, and the limit is {limit}"))
-        })
+        Ok(self.settings.fit(plan, &plan.footprints()?).0)
     }
 
     /// Every case of the group, with its verdict and, unless only verifying, its times.
@@ -165,7 +110,7 @@ impl Harness {
             Fit::WithoutSnapshot => unpaired::run(self, plan),
             Fit::Not(reason) => Ok(self.all_rejected(plan, &Fault::skipped(reason))),
         };
-        self.progress.finish_and_clear();
+        self.end();
         cases
     }
 
@@ -188,7 +133,7 @@ impl Harness {
     fn all_rejected(&self, plan: &Plan, fault: &Fault) -> Vec<Case> {
         let mut cases = Vec::new();
         for request in &plan.requests {
-            for variant in &plan.variants {
+            for variant in plan.names() {
                 cases.extend(
                     self.settings.threads.iter().map(|&n| self.blank_case(plan, request, variant, n)),
                 );
@@ -199,12 +144,15 @@ impl Harness {
     }
 
     /// What is known of a case before its input is made.
-    fn blank_case(&self, plan: &Plan, request: &Request, variant: &AnyVariant, threads: usize) -> Case {
+    fn blank_case(&self, plan: &Plan, request: &Request, variant: &str, threads: usize) -> Case {
         let (description, mut case) = (&plan.workload.description, Case::default());
         case.workload = description.name.to_owned();
         case.workload_version = description.version;
         case.item = Some(description.item.to_owned());
-        case.variant = variant.name.to_owned();
+        case.variant = variant.to_owned();
+        let mut guests = plan.guests.iter().map(|guest| &guest.invitation);
+        case.contestant = guests.find(|guest| guest.name == variant).map(|guest| guest.command.clone());
+        case.folder.clone_from(&request.folder);
         case.size = request.size() as u64;
         case.threads = threads;
         case.seed = request.seed;
@@ -234,6 +182,11 @@ impl Harness {
         self.settings.threads[self.settings.threads.len() - 1]
     }
 
+    /// Takes the progress bar away.
+    pub(crate) fn end(&self) {
+        self.progress.finish_and_clear();
+    }
+
     fn begin(&self, label: String) {
         self.progress.reset();
         self.progress.set_prefix(label);
@@ -252,4 +205,9 @@ impl Harness {
             self.progress.suspend(|| eprintln!("{doing} takes about {seconds:.0} s"));
         }
     }
+}
+
+/// The name of each thread in the pool of so many, by which a profiler tells the pools apart.
+fn worker_name(threads: usize) -> String {
+    format!("worker of {threads}")
 }

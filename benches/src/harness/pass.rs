@@ -18,19 +18,23 @@ pub(crate) struct Pass {
     pub(super) time: Duration,
     pub(super) item_ns: Option<Vec<u64>>,
     pub(super) heap: Option<Heap>,
+    /// Those of the window, without those of the state's start.
+    pub(super) allocations: Option<u64>,
 }
 
 impl Pass {
     /// Runs one window in the current pool, timing each item if `probed`.
     pub(crate) fn run(method: &dyn AnyMethod, input: &dyn AnyInput, probed: bool) -> Self {
         let probe = Probe::new(if probed { input.items() } else { 0 });
-        let ((state, time), heap) = allocator::counted(|| {
+        let ((state, time, at_start), heap) = allocator::counted(|| {
             let mut state = method.start(input, 1);
+            let at_start = allocator::allocations_so_far();
             let time = method.time(input, &mut state, input.window(), &probe);
-            (state, time)
+            (state, time, at_start)
         });
         let (answer, metrics) = method.finish(input, state);
-        Self { answer, metrics, time, item_ns: probe.times_ns(), heap }
+        let allocations = heap.map(|heap| heap.allocations.saturating_sub(at_start));
+        Self { answer, metrics, time, item_ns: probe.times_ns(), heap, allocations }
     }
 }
 

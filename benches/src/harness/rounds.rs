@@ -9,7 +9,7 @@ use swarmbench_engine::Random;
 use swarmbench_reports::Yardstick;
 
 use super::{
-    Fault, Field, Harness, Stop, judge, phases,
+    Fault, Field, Harness, Stop, allocations, counters, judge, phases,
     sample::{Sampler, Watch},
     yardstick,
 };
@@ -99,9 +99,10 @@ pub(super) fn run(harness: &Harness, fields: &mut [Field], time: Duration) {
     }
     for lane in &lanes {
         let field = &mut fields[lane.field];
-        if field.is_scenario && field.entrants[lane.entrant].is_running() {
-            harness.show(1, 1, format!("timing the phases of {}", field.entrants[lane.entrant].case.variant));
-            if let Err(fault) = phases::measure(harness, field, lane.entrant, time) {
+        let entrant = &field.entrants[lane.entrant];
+        if entrant.is_running() && entrant.plain.is_none() {
+            harness.show(1, 1, format!("looking into {}", entrant.case.variant));
+            if let Err(fault) = lane.look_into(harness, field, time) {
                 fault.mark(&mut field.entrants[lane.entrant].case);
             }
         }
@@ -114,12 +115,15 @@ pub(super) fn stride(field: &Field, entrant: usize, time: Duration) -> usize {
     let entrant = &field.entrants[entrant];
     let wanted = entrant.pass_ns / (SLICE_SHARE * time.as_nanos().max(1_000_000) as f64);
     let most = field.input.items() / (SLICE_ITEMS * entrant.case.threads);
-    if field.is_batch { 1 << (wanted as usize).min(most).max(1).ilog2() } else { 1 }
+    if field.is_batch && entrant.seat.is_none() { 1 << (wanted as usize).min(most).max(1).ilog2() } else { 1 }
 }
 
 /// Learns what a short pass takes once it is warm, which its check cannot tell.
 fn warm_up(harness: &Harness, field: &mut Field, index: usize, time: Duration) -> Result<(), Fault> {
-    if field.entrants[index].pass_ns < COLD_START_NS {
+    let entrant = &mut field.entrants[index];
+    if let Some(seat) = &entrant.seat {
+        entrant.pass_ns = seat.sample(harness, time / 100, entrant.pass_ns)?;
+    } else if entrant.pass_ns < COLD_START_NS {
         field.sample(harness, index, Stop::After(time / 100))?;
     }
     Ok(())
@@ -133,7 +137,11 @@ impl Lane {
         slice: Slice,
         budget: Duration,
     ) -> Result<(), Fault> {
-        let begun = Instant::now();
+        let (begun, entrant) = (Instant::now(), &field.entrants[self.entrant]);
+        if let Some(seat) = &entrant.seat {
+            self.samples_ns.push(seat.sample(harness, budget, entrant.pass_ns)?);
+            return harness.on(entrant.case.threads, || yardstick::read(&mut self.yardstick, begun.elapsed()));
+        }
         let mut latency = mem::take(&mut field.entrants[self.entrant].latency);
         let entrant = &field.entrants[self.entrant];
         let (mut sampler, mut budget) = (field.sampler(harness, entrant), budget);
@@ -176,6 +184,30 @@ impl Lane {
             harness.on(entrant.case.threads, || drop(state))?;
         }
         field.entrants[self.entrant].latency = latency;
+        Ok(())
+    }
+
+    /// Finds what would tax a sample, in passes after the rounds.
+    fn look_into(&self, harness: &Harness, field: &mut Field, time: Duration) -> Result<(), Fault> {
+        if let Some(seat) = &field.entrants[self.entrant].seat {
+            return seat.check_again(harness, &*field.input);
+        }
+        if field.is_scenario {
+            phases::measure(harness, field, self.entrant, time)?;
+        }
+        let slice = Slice::through(self.stride / 2, self.stride);
+        let sliced = harness.untimed(|| (self.stride > 1).then(|| field.input.slice(slice)).flatten())?;
+        let entrant = &field.entrants[self.entrant];
+        let (mut sampler, mut budget) = (field.sampler(harness, entrant), time / 10);
+        if let Some(input) = sliced.as_deref() {
+            budget = sampler.narrow_to(input);
+        }
+        let (allocations, counters) = harness.on(entrant.case.threads, || {
+            let counters = harness.settings.counters.then(|| counters::per_item(&sampler, budget));
+            (allocations::per_pass(&sampler, entrant, self.stride), counters.unwrap_or_default())
+        })?;
+        let case = &mut field.entrants[self.entrant].case;
+        (case.allocations, case.counters) = (allocations, counters);
         Ok(())
     }
 

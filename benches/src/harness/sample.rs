@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use swarmbench_reports::LatencyRecorder;
 
-use super::{Fault, Field, Harness, evict::evict, field::Entrant};
+use super::{Fault, Field, Harness, counters::Counters, evict::evict, field::Entrant};
 use crate::{
     Probe,
     contract::erased::{AnyInput, AnyMethod, State},
@@ -14,7 +14,7 @@ use crate::{
 const CLOCKED_NS: f64 = 5000.0;
 
 /// A longer window is not worth running twice, and hides its first page faults anyway.
-const WARM_UP_NS: f64 = 2e9;
+pub(super) const WARM_UP_NS: f64 = 2e9;
 
 /// Copies of a state that are timed together must still fit in the level 1 or 2 cache.
 const COPIES_BYTES: f64 = 256e3;
@@ -32,6 +32,8 @@ pub(crate) enum Watch<'a> {
     Nothing,
     Passes(&'a mut LatencyRecorder),
     Items(&'a mut LatencyRecorder),
+    /// The processor's events, and the passes that they were counted over.
+    Events(&'a mut Counters, &'a mut u64),
 }
 
 pub(crate) struct Sampler<'a> {
@@ -52,17 +54,22 @@ impl<'a> Sampler<'a> {
         Duration::ZERO
     }
 
+    /// Whether a used state is restored before each window.
+    pub(super) fn restores(&self) -> bool {
+        self.method.needs_restore() || self.input.window() > 1
+    }
+
     /// The mean time of a pass in the current pool, and the state that the last one left.
     pub(crate) fn sample(&self, stop: Stop, mut watch: Watch) -> (f64, State) {
         let Self { method, input, .. } = *self;
         let (begun, window) = (Instant::now(), input.window());
-        let restores = method.needs_restore() || window > 1;
+        let restores = self.restores();
         let probe = Probe::new(if matches!(watch, Watch::Items(_)) { input.items() } else { 0 });
 
         // Each stretch between restores is `readings` of the clock, over `passes` on each of `copies`.
         let window_ns = (self.pass_ns * window as f64).max(1.0);
         let burst = (CLOCKED_NS / window_ns).ceil() as usize;
-        let (readings, passes, copies) = if self.cold || !matches!(watch, Watch::Nothing) {
+        let (readings, passes, copies) = if self.cold || matches!(watch, Watch::Passes(_) | Watch::Items(_)) {
             (window, 1, 1)
         } else if restores {
             (1, window, burst.min((COPIES_BYTES / self.working_bytes) as usize).max(1))
@@ -85,10 +92,12 @@ impl<'a> Sampler<'a> {
                 if self.cold {
                     evict();
                 }
-                let time = method.time(input, &mut state, passes, &probe);
+                let mut run = || method.time(input, &mut state, passes, &probe);
+                let time = if let Watch::Events(counters, _) = &mut watch { counters.during(run) } else { run() };
                 (total, count) = (total + time, count + (passes * copies) as u64);
                 match &mut watch {
                     Watch::Nothing => {}
+                    Watch::Events(_, counted) => **counted = count,
                     Watch::Passes(latency) => latency.record(time.as_nanos() as u64),
                     Watch::Items(latency) => {
                         probe.times_ns().into_iter().flatten().for_each(|ns| latency.record(ns))
@@ -121,9 +130,7 @@ impl Field {
     /// One sample of the entrant at `index`, outside any rounds.
     pub(crate) fn sample(&mut self, harness: &Harness, index: usize, stop: Stop) -> Result<f64, Fault> {
         let entrant = &self.entrants[index];
-        if let Some(reason) = entrant.case.reason.clone() {
-            return Err(Fault { status: entrant.case.status, reason });
-        }
+        entrant.fault().map_or(Ok(()), Err)?;
         let sampler = self.sampler(harness, entrant);
         let pass_ns = harness.on(entrant.case.threads, || sampler.sample(stop, Watch::Nothing).0)?;
         self.entrants[index].pass_ns = pass_ns;

@@ -4,11 +4,11 @@
 use swarmbench_reports::{Case, LatencyRecorder, Status};
 
 use super::{
-    Fault, Field, Harness, Plan, evict::evict, field::Made, judge, phases::Watch, rounds::MIN_ROUNDS,
+    Fault, Field, Harness, Plan, counters, evict::evict, field::Made, judge, phases::Watch, rounds::MIN_ROUNDS,
     setup::Prepared,
 };
 use crate::{
-    Error, Probe, Request, allocator,
+    CountingAllocator, Error, Probe, Request, allocator,
     contract::{erased::AnyVariant, json_number},
 };
 
@@ -26,7 +26,7 @@ pub(super) fn run(harness: &Harness, plan: &Plan) -> Result<Vec<Case>, Error> {
         let mut cases = Vec::new();
         for verdict in verdicts {
             let variant = plan.workload.variant(&verdict.variant).expect("cases name their variants");
-            let mut case = harness.blank_case(plan, request, variant, verdict.threads);
+            let mut case = harness.blank_case(plan, request, variant.name, verdict.threads);
             let outcome = match verdict.reason {
                 Some(reason) => Err(judge::at_size(small.size(), Fault { status: verdict.status, reason })),
                 None => Made::new(harness, plan, request)?
@@ -83,6 +83,14 @@ fn tick_on(
             let mut watch = Watch::new(harness);
             watch.window(&**method, input, &mut state, None);
             case.phases = watch.phases();
+            let mut run = || _ = method.time(input, &mut state, window, &probe);
+            let mut counters = harness.settings.counters.then(counters::open);
+            let allocations = CountingAllocator::allocations(|| match &mut counters {
+                Some(counters) => counters.during(run),
+                None => run(),
+            });
+            case.allocations = allocations.map(|count| count as f64 / window as f64);
+            case.counters = counters.map(|counters| counters::over(counters, window as f64 * case.items as f64)).unwrap_or_default();
         }
         let (answer, metrics) = method.finish(input, state);
         case.metrics = metrics.into_iter().map(|(name, value)| (name.into(), json_number(value))).collect();

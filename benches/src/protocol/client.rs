@@ -9,10 +9,15 @@ use std::{
     time::{Duration, Instant},
 };
 
+use swarmbench_reports::units;
+use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
 use super::{Facts, VERSION};
 use crate::harness::Fault;
 
 const HELLO_WITHIN: Duration = Duration::from_secs(10);
+
+const LAST_BREATH: Duration = Duration::from_millis(50);
 
 /// These bound what a runaway program can make us hold.
 const LONGEST_LINE: u64 = 16 << 10;
@@ -30,6 +35,8 @@ pub(crate) struct Contestant {
     pub(crate) hello: Facts,
     /// Why it was stopped.
     stopped: Option<Fault>,
+    /// Whether that was for not answering in time.
+    pub(super) has_hung: bool,
 }
 
 impl Contestant {
@@ -45,7 +52,7 @@ impl Contestant {
         let (mut child, errors) =
             spawn().map_err(|error| Fault::failed(format!("it cannot be started: {error}")))?;
         let lines = read_lines(child.stdout.take().expect("it is piped"));
-        let mut this = Self { child, lines, errors, hello: Facts::default(), stopped: None };
+        let mut this = Self { child, lines, errors, hello: Facts::default(), stopped: None, has_hung: false };
         this.hello = this.ask("hello", &Facts::default().with("protocol", VERSION), HELLO_WITHIN)?;
         match this.hello.required::<u32>("protocol").map_err(Fault::failed)? {
             VERSION => Ok(this),
@@ -67,7 +74,7 @@ impl Contestant {
                     None if reply.0.len() <= MOST_FACTS => {}
                     Some(("ok", _)) => return Ok(reply),
                     Some(("declined", reason)) => return Err(Fault::skipped(reason)),
-                    Some(("failed", reason)) => return Err(Fault::failed(reason)),
+                    Some(("failed", reason)) => return Err(self.with_error_output(Fault::failed(reason))),
                     _ => {
                         break format!(
                             "it answered `{verb}` with {:?}",
@@ -76,16 +83,41 @@ impl Contestant {
                     }
                 },
                 Ok(_) | Err(RecvTimeoutError::Timeout) => {
-                    break format!("it did not answer `{verb}` within {} s", patience.as_secs());
+                    self.has_hung = true;
+                    let patience = units::time(patience.as_nanos() as f64);
+                    break format!("it did not answer `{verb}` within {patience}");
                 }
-                Err(RecvTimeoutError::Disconnected) => break format!("it ended without answering `{verb}`"),
+                Err(RecvTimeoutError::Disconnected) => {
+                    // Its output closes a moment before its status can be had.
+                    thread::sleep(LAST_BREATH);
+                    let status = self.child.try_wait().ok().flatten().map(|status| format!(" ({status})"));
+                    break format!("it ended without answering `{verb}`{}", status.unwrap_or_default());
+                }
             }
         };
+        Err(self.stop(Fault::failed(cause)))
+    }
+
+    /// Ends the process for `fault`, and gives that back with the end of its error output. Any later
+    /// request gets the same.
+    pub(super) fn stop(&mut self, fault: Fault) -> Fault {
+        if let Some(first) = &self.stopped {
+            return first.clone();
+        }
         self.end();
-        let errors = self.error_output().ok().filter(|text| !text.is_empty());
-        let reason =
-            errors.map_or(cause.clone(), |errors| format!("{cause}; its error output ends: {errors:?}"));
-        Err(self.stopped.insert(Fault::failed(reason)).clone())
+        let fault = self.with_error_output(fault);
+        self.stopped.insert(fault).clone()
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.stopped.is_some()
+    }
+
+    fn with_error_output(&mut self, mut fault: Fault) -> Fault {
+        if let Some(errors) = self.error_output().ok().filter(|text| !text.is_empty()) {
+            fault.reason += &format!("; its error output ends: {errors:?}");
+        }
+        fault
     }
 
     fn error_output(&mut self) -> io::Result<String> {
@@ -96,6 +128,9 @@ impl Contestant {
     }
 
     fn end(&mut self) {
+        if matches!(self.child.try_wait(), Ok(None)) {
+            kill_descendants(self.child.id());
+        }
         // Either fails only if the process has ended already.
         let _ = self.child.kill().and_then(|()| self.child.wait());
     }
@@ -104,6 +139,23 @@ impl Contestant {
 impl Drop for Contestant {
     fn drop(&mut self) {
         self.end();
+    }
+}
+
+/// Ends all that the process `root` has started. A contestant behind a script or a launcher would
+/// otherwise run on, and take a core from the other cases.
+pub(crate) fn kill_descendants(root: u32) {
+    let Ok(mut system) = System::new() else { return };
+    system.refresh_processes_specifics(ProcessesToUpdate::All, false, ProcessRefreshKind::nothing().without_tasks());
+    let mut parents = vec![Pid::from_u32(root)];
+    let mut others: Vec<_> = system.processes().values().collect();
+    while let Some(parent) = parents.pop() {
+        // Windows hands out the number of an ended parent again, so a child must also be younger.
+        let born = system.process(parent).map_or(0, Process::start_time);
+        for child in others.extract_if(.., |other| other.parent() == Some(parent) && other.start_time() >= born) {
+            let _ = child.kill();
+            parents.push(child.pid());
+        }
     }
 }
 

@@ -2,17 +2,25 @@
 //! it. Released builds speak it for good, so nothing here may change its meaning.
 
 mod client;
+mod guest;
 mod server;
 
-use std::{collections::BTreeMap, fmt::Display, str::FromStr};
+use std::{collections::BTreeMap, fmt::Display, str::FromStr, time::Duration};
 
-pub(crate) use self::{client::Contestant, server::serve};
-use crate::Source;
+use swarmbench_reports::units;
+
+pub(crate) use self::{client::{Contestant, kill_descendants}, guest::{Guest, Invitation}, server::serve};
+use crate::{Description, Request, Source};
 
 const VERSION: u32 = 1;
 
+/// The wait for any reply, given what this build needed to verify the whole group.
+pub(crate) fn patience(verifying: Duration) -> Duration {
+    Duration::from_secs(60) + 20 * verifying
+}
+
 /// The values that `set` lines have given, by name.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Facts(BTreeMap<String, String>);
 
 impl Facts {
@@ -21,12 +29,26 @@ impl Facts {
         self
     }
 
+    /// With the parameters of `request`, each as a `default.` or as a `param.`.
+    pub(crate) fn with_params(self, description: &Description, request: &Request) -> Self {
+        request.params.iter().fold(self, |facts, (name, value)| {
+            let is_default = description.params.iter().any(|param| param.name == name && param.default == *value);
+            facts.with(&format!("{}.{name}", if is_default { "default" } else { "param" }), units::value(value))
+        })
+    }
+
+    /// The `pass_ns` of a reply to `time`.
+    pub(crate) fn pass_ns(&self) -> Result<f64, &'static str> {
+        let time = self.required::<f64>("pass_ns").ok().filter(|ns| ns.is_normal() && *ns > 0.0);
+        time.ok_or("it gave no pass_ns above zero")
+    }
+
     pub(crate) fn text(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str)
     }
 
     /// A value that may be absent, but not malformed.
-    fn optional<T: FromStr>(&self, name: &str) -> Result<Option<T>, String> {
+    pub(crate) fn optional<T: FromStr>(&self, name: &str) -> Result<Option<T>, String> {
         self.text(name).map(|text| text.parse().map_err(|_| format!("{name} cannot be {text:?}"))).transpose()
     }
 

@@ -133,7 +133,7 @@ fn request(workload: &AnyWorkload, facts: &Facts) -> Result<Request, String> {
     {
         preset::apply(&file, worlds, &mut request).map_err(|error| error.to_string())?;
     }
-    let find = |name: &str| description.params.iter().find(|param| param.name == name);
+    let find = |name: &str| description.param_named(name);
     // A default that this build does not know belongs to a parameter that came later.
     for (name, text) in
         facts.under("default.").filter(|(name, _)| find(name).is_some()).chain(facts.under("param."))

@@ -14,6 +14,7 @@ mod hunters;
 mod indices;
 mod lookahead;
 mod nearest;
+pub(crate) mod paces;
 mod path;
 #[cfg(feature = "peers")]
 mod peers;

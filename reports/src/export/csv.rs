@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{
     Case, Run,
+    case::COUNTERS,
     ranking::{Row, groups},
     units,
 };
@@ -21,14 +22,16 @@ pub fn csv(run: &Run) -> String {
     let heads = fields(&Case::default(), None, None).map(|field| field.0.to_owned()).into_iter();
     let heads = heads
         .chain(params.iter().map(|name| format!("param.{name}")))
-        .chain(metrics.iter().map(|name| format!("metric.{name}")));
+        .chain(metrics.iter().map(|name| format!("metric.{name}")))
+        .chain(last_fields(&Case::default()).map(|field| field.0.to_owned()));
     let rows = run.cases.iter().map(|case| -> Vec<String> {
         let fixed = fields(case, ranked.get(&&raw const *case).copied(), run.machines.get(case.machine));
         let own = params
             .iter()
             .map(|&name| case.params.get(name))
             .chain(metrics.iter().map(|&name| case.metrics.get(name)));
-        fixed.iter().map(|field| Some(&field.1)).chain(own).map(cell).collect()
+        let last: Vec<_> = last_fields(case).map(|field| field.1).collect();
+        fixed.iter().map(|field| Some(&field.1)).chain(own).chain(last.iter().map(Some)).map(cell).collect()
     });
     let mut writer = ::csv::Writer::from_writer(Vec::new());
     for record in [heads.collect()].into_iter().chain(rows) {
@@ -77,6 +80,12 @@ fn fields(case: &Case, row: Option<&Row>, machine: Option<&crate::Machine>) -> [
         ("cpu", json!(machine.map(|machine| &machine.cpu))),
         ("commit", json!(machine.map(|machine| &machine.commit))),
     ]
+}
+
+/// A new field goes at the end of these, so that no column moves for a reader that counts them.
+fn last_fields(case: &Case) -> impl Iterator<Item = (&'static str, Value)> {
+    let counters = COUNTERS.map(|name| (name, json!(case.counters.get(name))));
+    [("allocations", json!(case.allocations))].into_iter().chain(counters)
 }
 
 fn cell(value: Option<&Value>) -> String {

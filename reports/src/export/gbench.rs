@@ -6,6 +6,9 @@ use serde_json::json;
 
 use crate::{Case, Run, setups::Setups, units};
 
+/// Parameters that are off at 0, and that the names in users' histories do not hold.
+const UNNAMED_AT_ZERO: [(&str, &str); 2] = [("path", "edits"), ("path", "slack")];
+
 /// One row for each timed case. The others are listed under `context.not_timed`, because both
 /// readers would take a row without a time for one of zero.
 ///
@@ -53,7 +56,11 @@ pub fn gbench(run: &Run) -> String {
 /// The same from run to run, so that the readers can match rows.
 fn name(case: &Case, setups: &Setups) -> String {
     let mut name = format!("{}/{}/{}", case.workload, case.variant, case.size);
-    case.params.iter().for_each(|(param, value)| name += &format!("/{param}:{}", units::value(value)));
+    for (param, value) in &case.params {
+        if !(*value == 0 && UNNAMED_AT_ZERO.contains(&(case.workload.as_str(), param.as_str()))) {
+            name += &format!("/{param}:{}", units::value(value));
+        }
+    }
     name += &format!("/input:{}/seed:{}/threads:{}", case.input.name, case.seed, case.threads);
     if case.cold {
         name += "/cold";

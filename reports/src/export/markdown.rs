@@ -2,10 +2,11 @@
 
 use crate::{
     Run,
-    columns::{Column, columns, faults, remarks},
+    columns::{Column, columns, counter_columns, faults, remarks},
     phases::share_columns,
     ranking::groups,
     setups::Setups,
+    summary::summaries,
     terminal::printable,
     verdict::verdicts,
 };
@@ -25,9 +26,12 @@ pub fn markdown(run: &Run) -> String {
             findings.map(|found| format!("{}: {} {}", found.conditions, found.winner, found.margin)),
         ));
     }
+    for summary in summaries(&groups, &setups) {
+        blocks.extend([format!("### {}", text(&summary.title)), table(&summary.columns), list([summary.remark])]);
+    }
     for group in &groups {
         blocks.push(format!("### {}", text(&setups.qualify(group.title(), group.first))));
-        blocks.extend([columns(group), share_columns(group)].map(|columns| table(&columns)));
+        blocks.extend([columns(group), share_columns(group), counter_columns(group)].map(|columns| table(&columns)));
         let faults = faults(group).into_iter().map(|fault| fault.line());
         blocks.push(list(faults.chain(remarks(group))));
     }

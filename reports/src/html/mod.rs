@@ -11,9 +11,10 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use self::palette::Palette;
 use crate::{
     Run, Status,
-    columns::{self, Fault},
+    columns::{self, Column, Fault},
     ranking::{Group, gather, groups},
     setups::Setups,
+    summary::summaries,
     units,
     verdict::{Finding, Verdict, verdicts},
 };
@@ -57,6 +58,13 @@ pub fn report(run: &Run) -> String {
                         h2 { "What to ship" }
                         @for (number, verdict) in verdicts.iter().enumerate() { (answer(number, verdict)) }
                         @if verdicts.is_empty() { p { "This run has no cases." } }
+                    }
+                    @for summary in summaries(&groups, &setups) {
+                        section {
+                            h2 { (summary.title) }
+                            (table(&summary.columns, |_| false))
+                            p.note { (summary.remark) }
+                        }
                     }
                     (untimed(&groups, &setups))
                     @for (number, groups) in workloads.iter().enumerate() {
@@ -140,24 +148,32 @@ fn untimed(groups: &[Group], setups: &Setups) -> Markup {
 }
 
 fn ranking(group: &Group) -> Markup {
-    let columns = columns::columns(group);
+    let is_first = |index: usize| group.rows[index].rank == 1;
     html! {
-        @if !columns.is_empty() {
+        (table(&columns::columns(group), is_first))
+        (table(&columns::counter_columns(group), is_first))
+        @for fault in columns::faults(group) { p.note { (fault.line()) } }
+        @for remark in columns::remarks(group) { p.note { (remark) } }
+    }
+}
+
+/// Nothing if there are no columns. `is_first` picks the rows that stand out.
+fn table(columns: &[Column], is_first: impl Fn(usize) -> bool) -> Markup {
+    html! {
+        @if let Some(first) = columns.first() {
             div.scrolls tabindex="0" {
                 table {
-                    thead { tr { @for column in &columns { th.words[column.is_text] { (column.head) } } } }
+                    thead { tr { @for column in columns { th.words[column.is_text] { (column.head) } } } }
                     tbody {
-                        @for (index, row) in group.rows.iter().enumerate() {
-                            tr.first[row.rank == 1] {
-                                @for column in &columns { td.words[column.is_text] { (column.cells[index]) } }
+                        @for index in 0..first.cells.len() {
+                            tr.first[is_first(index)] {
+                                @for column in columns { td.words[column.is_text] { (column.cells[index]) } }
                             }
                         }
                     }
                 }
             }
         }
-        @for fault in columns::faults(group) { p.note { (fault.line()) } }
-        @for remark in columns::remarks(group) { p.note { (remark) } }
     }
 }
 
