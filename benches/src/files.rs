@@ -51,7 +51,9 @@ pub(crate) fn digest_of(bytes: &[u8]) -> Checksum {
 pub(crate) fn listed(folder: &Path, extension: &str) -> Result<Vec<PathBuf>, Error> {
     let list = || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
     let mut files = list().map_err(|error| Error::in_file(folder, format!("cannot be read: {error}")))?;
-    files.retain(|file| has_extension(file, extension) && !file.is_dir() && !short_name(file).starts_with('.'));
+    files.retain(|file| {
+        has_extension(file, extension) && !file.is_dir() && !short_name(file).starts_with('.')
+    });
     files.sort();
     Ok(files)
 }

@@ -54,7 +54,8 @@ pub(crate) fn share_columns(group: &Group) -> Vec<Column> {
         column("threads", false, &|row| row.case.threads.to_string()),
         column("share of a tick", true, &|row| contestant(row.case)),
     ];
-    let serial = Column::of("serial share", false, group.rows.iter().map(|row| row.serial_share.map(units::percent)));
+    let serial =
+        Column::of("serial share", false, group.rows.iter().map(|row| row.serial_share.map(units::percent)));
     let shares = names.iter().map(|name| column(name, false, &|row| share(row, name)));
     cases.into_iter().chain(shares).chain(serial).collect()
 }

@@ -42,7 +42,8 @@ fn summary(groups: &[&Group], setups: &Setups) -> Option<Summary> {
     let baseline = baselines.into_iter().rev().max_by_key(Vec::len)?.pop()?;
     let line = |own: Vec<(&Group, &Row<'_>)>| -> Vec<Ratio> {
         let against = |&(group, row): &(&Group, &Row)| {
-            let is_it = |other: &&Row| other.case.threads == row.case.threads && contestant(other.case) == baseline;
+            let is_it =
+                |other: &&Row| other.case.threads == row.case.threads && contestant(other.case) == baseline;
             speed_up(row.case, group.rows.iter().find(is_it)?.case)
         };
         own.iter().filter_map(against).collect()
@@ -61,7 +62,12 @@ fn summary(groups: &[&Group], setups: &Setups) -> Option<Summary> {
     let first = groups[0].first;
     let on_one_machine = groups.iter().all(|group| setups.of(group.first) == setups.of(first));
     Some(Summary {
-        title: format!("{}: geometric mean over {} maps of {}", first.workload, groups.len(), conditions(first)),
+        title: format!(
+            "{}: geometric mean over {} maps of {}",
+            first.workload,
+            groups.len(),
+            conditions(first)
+        ),
         columns: columns(&lines, groups.len(), on_one_machine),
         remark: format!(
             "Speed-ups are against {baseline}, on the maps where both have a time. The interval covers noise, \
@@ -79,7 +85,8 @@ fn columns(lines: &[Line], maps: usize, on_one_machine: bool) -> Vec<Column> {
     add("variant", true, &|line| Some(contestant(line.cases[0])));
     add("maps", false, &|line| Some(format!("{} of {maps}", line.cases.len())));
     add(&format!("per {}", lines[0].cases[0].item_name()), false, &|line| {
-        let logs: Vec<f64> = line.cases.iter().filter_map(|case| case.time_per_item_ns()).map(f64::ln).collect();
+        let logs: Vec<f64> =
+            line.cases.iter().filter_map(|case| case.time_per_item_ns()).map(f64::ln).collect();
         let mean = (logs.iter().sum::<f64>() / logs.len() as f64).exp();
         (on_one_machine && !logs.is_empty()).then(|| units::time(mean))
     });
@@ -89,7 +96,12 @@ fn columns(lines: &[Line], maps: usize, on_one_machine: bool) -> Vec<Column> {
     });
     for (head, pick) in [("least", f64::min as fn(f64, f64) -> f64), ("most", f64::max)] {
         add(head, false, &|line| {
-            line.speed_ups.iter().map(Ratio::value).reduce(pick).filter(|_| !line.is_baseline).map(units::times)
+            line.speed_ups
+                .iter()
+                .map(Ratio::value)
+                .reduce(pick)
+                .filter(|_| !line.is_baseline)
+                .map(units::times)
         });
     }
     columns

@@ -44,7 +44,8 @@ pub fn list<R: IntoIterator<Item = String>>(heads: &[&str], rows: impl IntoItera
 
 fn group_timings(group: &Group) -> String {
     let faults = faults(group).into_iter().map(|fault| fault.line());
-    let tables = [columns(group), share_columns(group), counter_columns(group)].map(|columns| columns_table(&columns));
+    let tables =
+        [columns(group), share_columns(group), counter_columns(group)].map(|columns| columns_table(&columns));
     section(&group.title(), tables.into_iter().flatten(), faults.chain(remarks(group)))
 }
 

@@ -40,7 +40,10 @@ impl<'a> Agenda<'a> {
         Self { is_timed: false, ..Self::timing(false) }
     }
 
-    pub(super) fn add(&mut self, Part { plans, mut settings, has_default_threads }: Part<'a>) -> Result<(), Error> {
+    pub(super) fn add(
+        &mut self,
+        Part { plans, mut settings, has_default_threads }: Part<'a>,
+    ) -> Result<(), Error> {
         if self.tasks.len() + plans.len() > MAX_INPUTS * 10 {
             return Err(Error::new(format!("the run has more than {} groups", MAX_INPUTS * 10)));
         }
@@ -50,7 +53,16 @@ impl<'a> Agenda<'a> {
             let footprints = plan.footprints()?;
             let (fit, bytes) = settings.fit(&plan, &footprints);
             let (number, settings) = (self.tasks.len(), Rc::clone(&settings));
-            self.tasks.push(Task { number, plan, settings, has_default_threads, footprints, fit, bytes, key: None });
+            self.tasks.push(Task {
+                number,
+                plan,
+                settings,
+                has_default_threads,
+                footprints,
+                fit,
+                bytes,
+                key: None,
+            });
         }
         Ok(())
     }
@@ -58,7 +70,8 @@ impl<'a> Agenda<'a> {
     /// The users' files that it reads.
     pub(super) fn files(&self) -> Vec<&Path> {
         let requests = self.tasks.iter().flat_map(|task| &task.plan.requests);
-        let mut files: Vec<&Path> = requests.flat_map(|request| &request.files).map(|file| file.1.as_path()).collect();
+        let mut files: Vec<&Path> =
+            requests.flat_map(|request| &request.files).map(|file| file.1.as_path()).collect();
         files.sort_unstable();
         files.dedup();
         files

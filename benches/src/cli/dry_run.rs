@@ -32,7 +32,11 @@ pub(super) fn show(agenda: &Agenda, as_json: bool) -> Result<(), Error> {
             let is_set = |(name, value): &(&String, &Value)| {
                 task.plan.workload.description.param_named(name).is_none_or(|param| param.default != **value)
             };
-            let params = request.params.iter().filter(is_set).map(|(name, value)| format!(", {name}={}", units::value(value)));
+            let params = request
+                .params
+                .iter()
+                .filter(is_set)
+                .map(|(name, value)| format!(", {name}={}", units::value(value)));
             text.push([
                 task.number.to_string(),
                 workload.to_owned(),
@@ -47,7 +51,10 @@ pub(super) fn show(agenda: &Agenda, as_json: bool) -> Result<(), Error> {
         }
     }
     if as_json {
-        return print(&format!("{:#}\n", json!({"cases": cases, "seconds": total_s, "memory_bytes": most_bytes})));
+        return print(&format!(
+            "{:#}\n",
+            json!({"cases": cases, "seconds": total_s, "memory_bytes": most_bytes})
+        ));
     }
     let total = humantime::format_duration(std::time::Duration::from_secs(total_s.ceil() as u64));
     let heads = ["group", "workload", "size", "input", "variant", "threads", "time", "memory", ""];

@@ -38,10 +38,7 @@ pub(super) fn run(bench: &Bench, args: &Args) -> Result<Outcome, Error> {
         harness.on(harness.most_threads(), || {
             let method = (variant.prepare)(&*input).map_err(Fault::skipped)?;
             let answer = Pass::run(&*method, &*input, false).answer;
-            match input
-                .dump(&answer, &mut dump)
-                .and_then(|()| params.save(&request.params_json()))
-            {
+            match input.dump(&answer, &mut dump).and_then(|()| params.save(&request.params_json())) {
                 Ok(()) => input.validate(&answer).map(Ok).map_err(Fault::wrong),
                 Err(error) => Ok(Err(error)),
             }

@@ -5,7 +5,11 @@ use std::{collections::HashMap, path::Path};
 use crate::{Description, Error, Request, Source, files};
 
 /// `base` on each map of `folder`, by name.
-pub(super) fn requests(description: &Description, base: &Request, folder: &Path) -> Result<Vec<Request>, Error> {
+pub(super) fn requests(
+    description: &Description,
+    base: &Request,
+    folder: &Path,
+) -> Result<Vec<Request>, Error> {
     let maps = files::listed(folder, "map")?;
     if maps.is_empty() {
         return Err(Error::in_file(folder, "it holds no .map file"));

@@ -26,6 +26,7 @@ mod tour;
 use std::{
     ffi::OsString,
     io::{self, Write},
+    path::Path,
     process::ExitCode,
 };
 
@@ -87,7 +88,7 @@ enum Outcome {
 const BAD_USAGE: u8 = 2;
 
 pub(crate) fn main(bench: &Bench, args: Vec<OsString>) -> ExitCode {
-    let typed = args.iter().map(|arg| arg.to_string_lossy().into_owned()).collect();
+    let typed: Vec<String> = args.iter().map(|arg| arg.to_string_lossy().into_owned()).collect();
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(usage) => {
@@ -111,8 +112,9 @@ pub(crate) fn main(bench: &Bench, args: Vec<OsString>) -> ExitCode {
         Some(Command::Calibrate(args)) => calibrate::run(&args, typed),
         Some(Command::Profile(args)) => profile::run(bench, args),
         Some(Command::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "swarmbench", &mut script);
+            let (program, mut script) = (typed.first().map(Path::new).and_then(Path::file_stem), Vec::new());
+            let program = program.unwrap_or_default().to_string_lossy();
+            clap_complete::generate(shell, &mut Cli::command(), program, &mut script);
             print(&String::from_utf8_lossy(&script)).map(|()| Outcome::Fine)
         }
     };

@@ -2,7 +2,10 @@
 
 use std::{path::Path, sync::Arc, time::Duration};
 
-use super::{numbers, select::{self, Select}};
+use super::{
+    numbers,
+    select::{self, Select},
+};
 use crate::{
     Error,
     contract::erased::AnyWorkload,
@@ -86,13 +89,19 @@ impl GuestList {
 
 impl Options {
     /// The groups of `workloads`, with how to time them.
-    pub(super) fn part<'a>(&self, workloads: &[&'a AnyWorkload], list: &mut GuestList) -> Result<Part<'a>, Error> {
+    pub(super) fn part<'a>(
+        &self,
+        workloads: &[&'a AnyWorkload],
+        list: &mut GuestList,
+    ) -> Result<Part<'a>, Error> {
         let Self { timing, guests, select } = self;
         self.check_guests(workloads)?;
         let invited: Vec<_> = guests.contestant.iter().map(|invitation| list.guest(invitation)).collect();
         let plans = select.plans_of(workloads, timing.across.as_deref(), &invited)?;
         let selected = plans.iter().flat_map(Plan::names);
-        if let Some(name) = timing.baseline.as_deref().filter(|&name| !selected.clone().any(|known| known == name)) {
+        if let Some(name) =
+            timing.baseline.as_deref().filter(|&name| !selected.clone().any(|known| known == name))
+        {
             return Err(Error::unknown("selected variant", name, selected));
         }
         let settings = Settings {
@@ -123,13 +132,17 @@ impl Options {
     fn check_guests(&self, workloads: &[&AnyWorkload]) -> Result<(), Error> {
         let names = self.guest_names();
         if !names.is_empty() && !hosts(workloads) {
-            return Err(Error::new("no workload selected takes --contestant, which needs a kernel with arrays"));
+            return Err(Error::new(
+                "no workload selected takes --contestant, which needs a kernel with arrays",
+            ));
         }
         let is_taken = |&(index, name): &(usize, &&str)| {
             names[..index].contains(name) || workloads.iter().any(|workload| workload.variant(name).is_some())
         };
         match names.iter().enumerate().find(is_taken) {
-            Some((_, name)) => Err(Error::new(format!("the contestant needs another name: {name:?} is taken"))),
+            Some((_, name)) => {
+                Err(Error::new(format!("the contestant needs another name: {name:?} is taken")))
+            }
             None => Ok(()),
         }
     }

@@ -28,7 +28,11 @@ pub(super) fn run(_: &Bench, _: Args) -> Result<Outcome, Error> {
 pub(super) fn run(bench: &Bench, mut args: Args) -> Result<Outcome, Error> {
     use swarmbench_reports::Status;
 
-    use crate::{files::Output, harness::{Fault, Field, Fit, Harness, Plan}, machine};
+    use crate::{
+        files::Output,
+        harness::{Fault, Field, Fit, Harness, Plan},
+        machine,
+    };
 
     if args.select.threads.is_empty() {
         args.select.threads.push(1);
@@ -39,19 +43,27 @@ pub(super) fn run(bench: &Bench, mut args: Args) -> Result<Outcome, Error> {
     let harness = Harness::new(args.select.settings())?;
     match harness.fit(&plan)? {
         Fit::Whole => machine::warn_of_debug_build(),
-        Fit::WithoutSnapshot => return Err(Error::new("the world and its snapshot do not both fit in memory")),
+        Fit::WithoutSnapshot => {
+            return Err(Error::new("the world and its snapshot do not both fit in memory"));
+        }
         Fit::Not(reason) => return Err(Error::new(format!("{} does not fit: {reason}", args.workload))),
     }
-    let stacks = Field::checked(&harness, &plan, &plan.requests[0])?.and_then(|field| field.profile(&harness, args.time));
+    let stacks = Field::checked(&harness, &plan, &plan.requests[0])?
+        .and_then(|field| field.profile(&harness, args.time));
     harness.end();
     match stacks {
-        Ok(stacks) if stacks.is_empty() => Err(Error::new("no sample fell within a pass: give a longer --time")),
+        Ok(stacks) if stacks.is_empty() => {
+            Err(Error::new("no sample fell within a pass: give a longer --time"))
+        }
         Ok(stacks) => {
             let title = format!("{} {}, threads: {}", args.workload, variant.name, harness.most_threads());
             out.save_with(|file| flame::draw(&stacks, title, file))?;
-            super::print(&format!("{}\nFlame graph: {}\n", flame::hottest(&stacks), args.out.display())).map(|()| Outcome::Fine)
+            super::print(&format!("{}\nFlame graph: {}\n", flame::hottest(&stacks), args.out.display()))
+                .map(|()| Outcome::Fine)
         }
-        Err(Fault { status: Status::Skipped, reason }) => Err(Error::new(format!("{} is skipped: {reason}", variant.name))),
+        Err(Fault { status: Status::Skipped, reason }) => {
+            Err(Error::new(format!("{} is skipped: {reason}", variant.name)))
+        }
         Err(Fault { status, reason }) => {
             eprintln!("{} is marked {status}: {reason}", variant.name);
             Ok(Outcome::Faulty)
@@ -74,7 +86,8 @@ mod flame {
     pub(super) fn draw(stacks: &Stacks, title: String, file: &mut dyn io::Write) -> io::Result<()> {
         let mut options = flamegraph::Options::default();
         (options.title, options.deterministic) = (title, true);
-        let lines: Vec<String> = stacks.iter().map(|(stack, count)| format!("{} {count}", stack.join(";"))).collect();
+        let lines: Vec<String> =
+            stacks.iter().map(|(stack, count)| format!("{} {count}", stack.join(";"))).collect();
         flamegraph::from_lines(&mut options, lines.iter().map(String::as_str), file).map_err(io::Error::other)
     }
 

@@ -45,7 +45,8 @@ impl Recorder {
         // A program that embeds us may have a handler of its own; the saves after each group remain.
         HANDLER.call_once(|| drop(ctrlc::set_handler(interrupt)));
         let (resumed, next_save) = (run.cases.len(), Instant::now());
-        let record = Arc::new(Mutex::new(Record { run, machine, resumed, out, json, is_saved: true, next_save }));
+        let record =
+            Arc::new(Mutex::new(Record { run, machine, resumed, out, json, is_saved: true, next_save }));
         *lock(&CURRENT) = Arc::downgrade(&record);
         Self(record)
     }

@@ -8,16 +8,21 @@ use std::{
 use serde_json::json;
 use swarmbench_reports::{Case, Machine, Run};
 
-use super::{agenda::{Agenda, Task}, report};
+use super::{
+    agenda::{Agenda, Task},
+    report,
+};
 use crate::{Checksum, Error, Source, files};
 
 /// Gives each group a digest of its inputs, by their contents, and of how it is measured. Variants,
 /// threads and `--time` are left out: what a saved group holds is read from its cases.
 pub(super) fn set_keys(agenda: &mut Agenda) {
-    let digests: HashMap<_, _> = agenda.files().into_iter().map(|file| (file.to_owned(), contents(file))).collect();
+    let digests: HashMap<_, _> =
+        agenda.files().into_iter().map(|file| (file.to_owned(), contents(file))).collect();
     for Task { plan, settings, key, .. } in &mut agenda.tasks {
         let requests = plan.requests.iter().map(|request| {
-            let files = request.files.iter().filter(|file| file.0 != Source::Preset).map(|file| &digests[&file.1]);
+            let files =
+                request.files.iter().filter(|file| file.0 != Source::Preset).map(|file| &digests[&file.1]);
             let files = (request.input_name(), Vec::from_iter(files), request.preset.as_deref());
             json!([request.size(), request.seed, request.params, files])
         });
@@ -30,7 +35,8 @@ pub(super) fn set_keys(agenda: &mut Agenda) {
 /// A digest of a file, or of a folder's arrays. A pipe is left unread, and one that cannot be read
 /// is reported when its group starts.
 fn contents(path: &Path) -> String {
-    let files = if path.is_dir() { files::listed(path, "npy").unwrap_or_default() } else { vec![path.to_owned()] };
+    let files =
+        if path.is_dir() { files::listed(path, "npy").unwrap_or_default() } else { vec![path.to_owned()] };
     let digests = files.iter().filter(|file| file.is_file()).filter_map(|file| files::digest(file).ok());
     Checksum::of_rows(digests.map(Checksum::to_bits)).to_string()
 }
@@ -43,9 +49,19 @@ pub(super) fn take_up(file: &Path, mut machine: Machine, agenda: &mut Agenda) ->
     }
     let mut run = report::read(file)?;
     let refuse = |cause: String| Error::in_file(file, format!("cannot be resumed: {cause}"));
-    run.machines.iter().find_map(|saved| difference(saved, &machine)).map_or(Ok(()), |cause| Err(refuse(cause)))?;
-    let place = |machine: &Machine| machine.shard.as_ref().map(|shard| format!("shard {}/{} of plan {}", shard.index, shard.count, shard.plan));
-    if let Some(saved) = run.machines.iter().filter_map(place).find(|saved| Some(saved) != place(&machine).as_ref()) {
+    run.machines
+        .iter()
+        .find_map(|saved| difference(saved, &machine))
+        .map_or(Ok(()), |cause| Err(refuse(cause)))?;
+    let place = |machine: &Machine| {
+        machine
+            .shard
+            .as_ref()
+            .map(|shard| format!("shard {}/{} of plan {}", shard.index, shard.count, shard.plan))
+    };
+    if let Some(saved) =
+        run.machines.iter().filter_map(place).find(|saved| Some(saved) != place(&machine).as_ref())
+    {
         let own = place(&machine).unwrap_or_else(|| "no shard".to_owned());
         return Err(refuse(format!("it holds {saved}, and this command runs {own}")));
     }
@@ -57,7 +73,8 @@ pub(super) fn take_up(file: &Path, mut machine: Machine, agenda: &mut Agenda) ->
     // Only one entry stands for the shard, or `merge` would find it doubled.
     run.machines.iter_mut().for_each(|saved| saved.shard = None);
     machine.command.retain(|word| word != "--resume");
-    let is_same = |saved: &Machine| saved.command.iter().filter(|&word| word != "--resume").eq(&machine.command);
+    let is_same =
+        |saved: &Machine| saved.command.iter().filter(|&word| word != "--resume").eq(&machine.command);
     let index = match run.machines.iter().position(is_same) {
         Some(index) => index,
         None => {
@@ -85,7 +102,8 @@ fn difference(saved: &Machine, own: &Machine) -> Option<String> {
             ("machine", "host", host),
         ]
     };
-    let ((kind, name, theirs), (.., ours)) = facts(saved).into_iter().zip(facts(own)).find(|(theirs, ours)| theirs != ours)?;
+    let ((kind, name, theirs), (.., ours)) =
+        facts(saved).into_iter().zip(facts(own)).find(|(theirs, ours)| theirs != ours)?;
     Some(format!("it comes from another {kind}, whose {name} is {theirs:?} and not {ours:?}"))
 }
 
@@ -114,7 +132,9 @@ fn holds(cases: &[&Case], task: &Task) -> bool {
     let has = |name: &str, threads: usize| {
         let mut guests = task.plan.guests.iter().map(|guest| &guest.invitation);
         let command = guests.find(|guest| guest.name == name).map(|guest| &guest.command);
-        let is_it = |case: &&&Case| case.variant == name && case.threads == threads && case.contestant.as_ref() == command;
+        let is_it = |case: &&&Case| {
+            case.variant == name && case.threads == threads && case.contestant.as_ref() == command
+        };
         cases.iter().filter(is_it).count() == task.plan.requests.len()
     };
     task.plan.names().all(|name| task.settings.threads.iter().all(|&threads| has(name, threads)))

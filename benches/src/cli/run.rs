@@ -70,7 +70,13 @@ pub(super) fn verify(bench: &Bench, args: VerifyArgs, typed: Vec<String>) -> Res
 }
 
 impl Shared {
-    fn execute<'a>(&self, bench: &'a Bench, options: &Options, mut agenda: Agenda<'a>, typed: Vec<String>) -> Result<Outcome, Error> {
+    fn execute<'a>(
+        &self,
+        bench: &'a Bench,
+        options: &Options,
+        mut agenda: Agenda<'a>,
+        typed: Vec<String>,
+    ) -> Result<Outcome, Error> {
         let suite = self.fill(&mut agenda, bench, options)?;
         let inputs = agenda.files().into_iter().chain(suite.as_deref());
         let out = self.out.as_deref().map(|out| Output::check(out, inputs)).transpose()?;
@@ -97,7 +103,12 @@ impl Shared {
     }
 
     /// Adds the groups that the operands name, and gives the suite's file if one is among them.
-    fn fill<'a>(&self, agenda: &mut Agenda<'a>, bench: &'a Bench, options: &Options) -> Result<Option<PathBuf>, Error> {
+    fn fill<'a>(
+        &self,
+        agenda: &mut Agenda<'a>,
+        bench: &'a Bench,
+        options: &Options,
+    ) -> Result<Option<PathBuf>, Error> {
         let (mut suites, mut names) = (Vec::new(), Vec::new());
         for operand in &self.operands {
             match Suite::open(bench, operand)? {
@@ -106,7 +117,8 @@ impl Shared {
             }
         }
         match &suites[..] {
-            [] => agenda.add(options.part(&options.select.workloads(bench, &names)?, &mut GuestList::default())?)?,
+            [] => agenda
+                .add(options.part(&options.select.workloads(bench, &names)?, &mut GuestList::default())?)?,
             [suite] => suite.fill(agenda, bench, &names, options)?,
             _ => return Err(Error::new("give one suite at a time")),
         }

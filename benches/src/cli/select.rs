@@ -1,11 +1,20 @@
 //! Turns the options that select cases into groups, and refuses any that would have no effect.
 
-use std::{path::{Path, PathBuf}, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use super::{map_folder, numbers, preset, sweep::{self, distinct}};
+use super::{
+    map_folder, numbers, preset,
+    sweep::{self, distinct},
+};
 use crate::{
     Bench, Description, Error, Request, Source,
-    contract::{TUNED, erased::{AnyVariant, AnyWorkload}},
+    contract::{
+        TUNED,
+        erased::{AnyVariant, AnyWorkload},
+    },
     harness::{Plan, Settings},
     machine,
     protocol::Guest,
@@ -60,12 +69,22 @@ impl Select {
     }
 
     /// The groups of the workloads `names`, or of all to which the options apply.
-    pub(super) fn plans<'a>(&self, bench: &'a Bench, names: &[String], across: Option<&str>) -> Result<Vec<Plan<'a>>, Error> {
+    pub(super) fn plans<'a>(
+        &self,
+        bench: &'a Bench,
+        names: &[String],
+        across: Option<&str>,
+    ) -> Result<Vec<Plan<'a>>, Error> {
         self.plans_of(&self.workloads(bench, names)?, across, &[])
     }
 
     /// The one group of the workload `name`, and its variant: the one named, or else `tuned`.
-    pub(super) fn one_case<'a>(&self, bench: &'a Bench, name: &str, doing: &str) -> Result<(Plan<'a>, &'a AnyVariant), Error> {
+    pub(super) fn one_case<'a>(
+        &self,
+        bench: &'a Bench,
+        name: &str,
+        doing: &str,
+    ) -> Result<(Plan<'a>, &'a AnyVariant), Error> {
         let plans = self.plans(bench, &[name.to_owned()], None)?;
         let ([plan], ..=1, ..=1) = (&plans[..], self.variant.len(), self.threads.len()) else {
             let most = "size, variant, thread count and value of each parameter";
@@ -94,15 +113,18 @@ impl Select {
         let mut plans = Vec::new();
         for &workload in workloads {
             let description = &workload.description;
-            let is_chosen = |name| self.variant.is_empty() || self.variant.iter().any(|chosen| chosen.trim() == name);
-            let variants: Vec<_> = workload.variants.iter().filter(|variant| is_chosen(variant.name)).collect();
+            let is_chosen =
+                |name| self.variant.is_empty() || self.variant.iter().any(|chosen| chosen.trim() == name);
+            let variants: Vec<_> =
+                workload.variants.iter().filter(|variant| is_chosen(variant.name)).collect();
             let guests = if description.answer_arrays.is_empty() { &[] } else { guests };
             if variants.is_empty() && guests.is_empty() {
                 eprintln!("{} is left out: it has none of the variants named", description.name);
                 continue;
             }
             let across = across.filter(|&name| description.param_named(name).is_some());
-            let groups = sweep::groups(description, self.bases(description)?, &sweeps, &distinct(&self.size), across)?;
+            let groups =
+                sweep::groups(description, self.bases(description)?, &sweeps, &distinct(&self.size), across)?;
             plans.extend(groups.into_iter().map(|requests| Plan {
                 workload,
                 variants: variants.clone(),
@@ -117,12 +139,16 @@ impl Select {
 
     /// Refuses a file, variant, parameter or value that none of `workloads` takes.
     pub(super) fn check(&self, workloads: &[&AnyWorkload], guests: &[&str]) -> Result<(), Error> {
-        if let Some((source, _)) = self.files().find(|file| !workloads.iter().any(|workload| reads(workload, file.0))) {
+        if let Some((source, _)) =
+            self.files().find(|file| !workloads.iter().any(|workload| reads(workload, file.0)))
+        {
             return Err(Error::new(format!("no workload selected takes {}", source.option())));
         }
         let variants = workloads.iter().flat_map(|workload| &workload.variants).map(|variant| variant.name);
         let variants = variants.chain(guests.iter().copied());
-        if let Some(name) = self.variant.iter().find(|name| !variants.clone().any(|known| known == name.trim())) {
+        if let Some(name) =
+            self.variant.iter().find(|name| !variants.clone().any(|known| known == name.trim()))
+        {
             return Err(Error::unknown("variant", name, variants));
         }
         for (name, texts) in sweep::parse(&self.set)? {
@@ -159,21 +185,30 @@ impl Select {
     /// Without the files, parameters and variants that mean nothing to `workloads`, or `None` if it
     /// named variants and none is left.
     pub(super) fn narrowed(mut self, workloads: &[&AnyWorkload], guests: &[&str]) -> Option<Self> {
-        let files = [(Source::Map, &mut self.map), (Source::Scen, &mut self.scen), (Source::Input, &mut self.input), (Source::Preset, &mut self.preset)];
+        let files = [
+            (Source::Map, &mut self.map),
+            (Source::Scen, &mut self.scen),
+            (Source::Input, &mut self.input),
+            (Source::Preset, &mut self.preset),
+        ];
         for (source, file) in files {
             file.take_if(|_| !workloads.iter().any(|workload| reads(workload, source)));
         }
         self.set.retain(|setting| check_parameter(sweep::name(setting), workloads).is_ok());
         let names_none = self.variant.is_empty();
         self.variant.retain(|name| {
-            guests.contains(&name.trim()) || workloads.iter().any(|workload| workload.variant(name.trim()).is_some())
+            guests.contains(&name.trim())
+                || workloads.iter().any(|workload| workload.variant(name.trim()).is_some())
         });
         (names_none || !self.variant.is_empty()).then_some(self)
     }
 
     /// Takes the files to be named from `folder`. A bare word may still be a built-in preset.
     pub(super) fn rebase(&mut self, folder: &Path) {
-        let preset = self.preset.as_mut().filter(|preset| !preset::is_bare_word(preset) || folder.join(&**preset).is_file());
+        let preset = self
+            .preset
+            .as_mut()
+            .filter(|preset| !preset::is_bare_word(preset) || folder.join(&**preset).is_file());
         for file in [&mut self.map, &mut self.scen, &mut self.input].into_iter().flatten().chain(preset) {
             *file = folder.join(&*file);
         }
@@ -197,12 +232,17 @@ impl Select {
     }
 
     /// The workloads `names`, or with none, those that read all the files given.
-    pub(super) fn workloads<'a>(&self, bench: &'a Bench, names: &[String]) -> Result<Vec<&'a AnyWorkload>, Error> {
+    pub(super) fn workloads<'a>(
+        &self,
+        bench: &'a Bench,
+        names: &[String],
+    ) -> Result<Vec<&'a AnyWorkload>, Error> {
         if names.is_empty() {
             // A map alone asks for the kernel, and not for every world that could be put on it.
             let wants_worlds = self.preset.is_some() || self.files().next().is_none();
             let suits = |workload: &&AnyWorkload| {
-                self.files().all(|file| reads(workload, file.0)) && (wants_worlds || workload.description.worlds.is_none())
+                self.files().all(|file| reads(workload, file.0))
+                    && (wants_worlds || workload.description.worlds.is_none())
             };
             return Ok(bench.workloads.iter().filter(suits).collect());
         }
@@ -236,5 +276,9 @@ fn reads(workload: &AnyWorkload, source: Source) -> bool {
 
 pub(super) fn check_parameter(name: &str, workloads: &[&AnyWorkload]) -> Result<(), Error> {
     let known = workloads.iter().flat_map(|workload| &workload.description.params).map(|param| param.name);
-    if known.clone().any(|known| known == name) { Ok(()) } else { Err(Error::unknown("parameter", name, known)) }
+    if known.clone().any(|known| known == name) {
+        Ok(())
+    } else {
+        Err(Error::unknown("parameter", name, known))
+    }
 }

@@ -21,9 +21,13 @@ impl FromStr for Place {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text.split_once('/').and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
+        let numbers = text
+            .split_once('/')
+            .and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
         let place = numbers.filter(|(index, count)| (1..=*count).contains(index));
-        place.map(|(index, count)| Self { index, count }).ok_or("expected I/N such as 2/8, with I counted from 1 up to N")
+        place
+            .map(|(index, count)| Self { index, count })
+            .ok_or("expected I/N such as 2/8, with I counted from 1 up to N")
     }
 }
 
@@ -32,9 +36,11 @@ impl Place {
     pub(super) fn keep(self, agenda: &mut Agenda) -> Shard {
         let costs: Vec<u64> = agenda.tasks.iter().map(cost_ms).collect();
         let places = deal(&costs, self.count);
-        let rows = agenda.tasks.iter().zip(&places).flat_map(|(task, &place)| [identity(task).to_bits(), place]);
+        let rows =
+            agenda.tasks.iter().zip(&places).flat_map(|(task, &place)| [identity(task).to_bits(), place]);
         let mut shard = Shard::default();
-        (shard.index, shard.count, shard.plan) = (self.index, self.count, Checksum::of_rows(rows).to_string());
+        (shard.index, shard.count, shard.plan) =
+            (self.index, self.count, Checksum::of_rows(rows).to_string());
         agenda.tasks.retain(|task| places[task.number] == self.index);
         shard
     }
@@ -42,15 +48,21 @@ impl Place {
 
 /// It does not ask whether the group fits in memory, since that too depends on the machine.
 fn cost_ms(task: &Task) -> u64 {
-    let threads = if task.has_default_threads { vec![1, NOMINAL_CORES] } else { task.settings.threads.clone() };
+    let threads =
+        if task.has_default_threads { vec![1, NOMINAL_CORES] } else { task.settings.threads.clone() };
     let settings = Settings { threads, ..Settings::clone(&task.settings) };
     let estimates = task.plan.estimates(&task.footprints, &settings, NOMINAL_CORES);
     ((1e3 * estimates.iter().map(|estimate| estimate.seconds).sum::<f64>()) as u64).max(1)
 }
 
 fn identity(task: &Task) -> Checksum {
-    let requests = task.plan.requests.iter().map(|request| (request.size(), request.seed, request.params_json(), request.input_name()));
-    let words = (task.plan.workload.description.name, Vec::from_iter(task.plan.names()), Vec::from_iter(requests));
+    let requests = task
+        .plan
+        .requests
+        .iter()
+        .map(|request| (request.size(), request.seed, request.params_json(), request.input_name()));
+    let words =
+        (task.plan.workload.description.name, Vec::from_iter(task.plan.names()), Vec::from_iter(requests));
     files::digest_of(serde_json::json!(words).to_string().as_bytes())
 }
 
@@ -58,7 +70,8 @@ fn identity(task: &Task) -> Checksum {
 fn deal(costs: &[u64], count: u64) -> Vec<u64> {
     let mut order: Vec<usize> = (0..costs.len()).collect();
     order.sort_by_key(|&group| Reverse(costs[group]));
-    let mut loads: BinaryHeap<_> = (1..=count.min(costs.len() as u64)).map(|shard| Reverse((0_u64, shard))).collect();
+    let mut loads: BinaryHeap<_> =
+        (1..=count.min(costs.len() as u64)).map(|shard| Reverse((0_u64, shard))).collect();
     let mut places = vec![0; costs.len()];
     for group in order {
         let mut least = loads.peek_mut().expect("there is a shard, since there is a group");

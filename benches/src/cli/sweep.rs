@@ -59,21 +59,30 @@ pub(super) fn groups(
             folder: request.folder.as_ref().map(|folder| format!("{folder} up to size {size}")),
             ..request.with_size(size)
         };
-        requests = requests.iter().flat_map(|request| sizes.iter().map(|&size| sized(request, size))).collect();
+        requests =
+            requests.iter().flat_map(|request| sizes.iter().map(|&size| sized(request, size))).collect();
     }
     let within = axes.iter().find(|axis| Some(axis.0) == across);
-    Ok(requests.into_iter().map(|request| within.map_or_else(|| vec![request.clone()], |axis| vary(&request, axis))).collect())
+    Ok(requests
+        .into_iter()
+        .map(|request| within.map_or_else(|| vec![request.clone()], |axis| vary(&request, axis)))
+        .collect())
 }
 
 /// The values of each swept parameter. Parameters that a file replaces are taken out of `bases`.
-fn axes(description: &Description, bases: &mut [Request], sweeps: &Sweeps) -> Result<Vec<(&'static str, Vec<Value>)>, Error> {
+fn axes(
+    description: &Description,
+    bases: &mut [Request],
+    sweeps: &Sweeps,
+) -> Result<Vec<(&'static str, Vec<Value>)>, Error> {
     let mut axes = Vec::new();
     for param in &description.params {
         let (name, base) = (param.name, &bases[0]);
         let source = param.replaced_by.filter(|&source| base.file(source).is_some());
-        let mut arrays = base.file(Source::Input).into_iter().flat_map(|folder| {
-            param.replaced_by_arrays.iter().map(|array| arrays::file_of(folder, array))
-        });
+        let mut arrays = base
+            .file(Source::Input)
+            .into_iter()
+            .flat_map(|folder| param.replaced_by_arrays.iter().map(|array| arrays::file_of(folder, array)));
         match (source, arrays.find(|array| array.exists()), sweeps.get(name)) {
             (None, None, None) => continue,
             (None, None, Some(texts)) => {
@@ -83,7 +92,9 @@ fn axes(description: &Description, bases: &mut [Request], sweeps: &Sweeps) -> Re
             }
             (Some(source), _, Some(_)) => {
                 let option = source.option();
-                return Err(Error::new(format!("{name} shapes generated input, and has no effect with {option}")));
+                return Err(Error::new(format!(
+                    "{name} shapes generated input, and has no effect with {option}"
+                )));
             }
             // No error, since a script may give `--input` the options that it gave `dump`.
             (None, Some(array), Some(_)) => eprintln!("{name} has no effect beside {}", array.display()),

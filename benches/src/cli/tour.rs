@@ -4,7 +4,13 @@ use std::time::Duration;
 
 use swarmbench_reports::{Run, html};
 
-use super::{Outcome, agenda::Agenda, options::{GuestList, Options}, print, recorder::Recorder};
+use super::{
+    Outcome,
+    agenda::Agenda,
+    options::{GuestList, Options},
+    print,
+    recorder::Recorder,
+};
 use crate::{Bench, Error, files::Output, machine};
 
 const TIME: Duration = Duration::from_millis(300);

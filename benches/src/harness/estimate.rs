@@ -34,7 +34,12 @@ pub(crate) struct Estimate<'a> {
 
 impl Plan<'_> {
     /// Every case on a machine of so many `cores`. `footprints` go with the requests.
-    pub(crate) fn estimates(&self, footprints: &[Footprint], settings: &Settings, cores: usize) -> Vec<Estimate<'_>> {
+    pub(crate) fn estimates(
+        &self,
+        footprints: &[Footprint],
+        settings: &Settings,
+        cores: usize,
+    ) -> Vec<Estimate<'_>> {
         let (description, mut all) = (&self.workload.description, Vec::new());
         let pace = Pace::of(description.name);
         for (index, (request, footprint)) in self.requests.iter().zip(footprints).enumerate() {
@@ -43,7 +48,8 @@ impl Plan<'_> {
                 pace.sample_s(variant, size) * footprint.effort / threads.min(cores) as f64
             };
             let mut shared_s = pace.make_s(size, footprint.effort);
-            for unasked in [REFERENCE, TUNED].into_iter().filter(|&name| self.names().all(|own| own != name)) {
+            for unasked in [REFERENCE, TUNED].into_iter().filter(|&name| self.names().all(|own| own != name))
+            {
                 let check_s = sample_s(unasked, cores);
                 shared_s += if check_s > UNASKED_LIMIT_S { FORECAST_S } else { check_s };
             }
@@ -60,7 +66,8 @@ impl Plan<'_> {
                 let is_too_slow = !self.named && sample_s(variant, judged_on) > limit_s;
                 for &threads in &settings.threads {
                     let sample_s = sample_s(variant, threads);
-                    let is_sliced = pace.is_batch && sample_s > PASS_LIMIT_S && (threads < cores || sample_s > limit_s);
+                    let is_sliced =
+                        pace.is_batch && sample_s > PASS_LIMIT_S && (threads < cores || sample_s > limit_s);
                     let check_s = if is_sliced { SLICE_S } else { sample_s };
                     let rounds_s = settings.time.map_or(0.0, |time| {
                         // A sample has a warm-up, and phases and allocations take about one more.

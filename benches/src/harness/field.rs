@@ -4,7 +4,12 @@ use std::{sync::Arc, time::Instant};
 
 use swarmbench_reports::{Case, LatencyRecorder, Status};
 
-use super::{Fault, Harness, Plan, check::{self, Checked}, guests::{self, Seat}, judge};
+use super::{
+    Fault, Harness, Plan,
+    check::{self, Checked},
+    guests::{self, Seat},
+    judge,
+};
 use crate::{
     Error, Request, Slice, allocator,
     bandwidth::Stream,

@@ -55,9 +55,11 @@ pub(super) fn enter(
     let mut entrants = Vec::new();
     for guest in &plan.guests {
         harness.show(0, 1, format!("verifying {}", guest.invitation.name));
-        let admitted = table.clone().and_then(|table| Ok((table, guest.admit(plan.workload.description.name)?)));
+        let admitted =
+            table.clone().and_then(|table| Ok((table, guest.admit(plan.workload.description.name)?)));
         for &threads in &harness.settings.threads {
-            let mut entrant = Entrant::new(harness.blank_case(plan, request, &guest.invitation.name, threads));
+            let mut entrant =
+                Entrant::new(harness.blank_case(plan, request, &guest.invitation.name, threads));
             let seated = admitted.clone().and_then(|(table, variant)| {
                 let case = Facts::default().with("variant", variant).with("threads", threads);
                 Seat { guest: Arc::clone(guest), table, case }.take(harness, input, &mut entrant)
@@ -112,7 +114,8 @@ impl Seat {
         let case = &mut entrant.case;
         (case.verified, case.checksum) = (Some(verified), Some(checksum));
         case.metrics = metrics.into_iter().map(|(name, value)| (name.into(), json_number(value))).collect();
-        let setup_ns = reply.optional::<f64>("setup_ns").map_err(|cause| self.guest.dismiss(Fault::failed(cause)))?;
+        let setup_ns =
+            reply.optional::<f64>("setup_ns").map_err(|cause| self.guest.dismiss(Fault::failed(cause)))?;
         case.setup_ns = setup_ns.map(|ns| ns as u64);
         (entrant.pass_ns, entrant.seat) = (took.as_nanos() as f64, Some(self));
         Ok(())
@@ -120,32 +123,43 @@ impl Seat {
 
     /// Catches a program that its timed passes have corrupted.
     pub(super) fn check_again(&self, harness: &Harness, input: &dyn AnyInput) -> Result<(), Fault> {
-        let late = |fault: Fault| Fault { reason: format!("after its timed passes, {}", fault.reason), ..fault };
+        let late =
+            |fault: Fault| Fault { reason: format!("after its timed passes, {}", fault.reason), ..fault };
         self.answer(harness, input).map(drop).map_err(late)
     }
 
     fn answer(&self, harness: &Harness, input: &dyn AnyInput) -> Result<Judged, Fault> {
         let Table { folder, load, patience, .. } = &*self.table;
         let out = tempfile::tempdir_in(folder).map_err(no_files)?;
-        let facts = self.case.clone().with("out", std::path::absolute(out.path()).map_err(no_files)?.display());
+        let facts =
+            self.case.clone().with("out", std::path::absolute(out.path()).map_err(no_files)?.display());
         let (reply, took) = self.guest.ask(load, "answer", &facts, *patience)?;
         let judged = harness.untimed(|| self.judge(input, out.path(), harness.settings.admits_valid));
         let (verified, checksum, metrics) = judged.flatten().map_err(|fault| self.guest.dismiss(fault))?;
         Ok(Judged { reply, took, verified, checksum, metrics })
     }
 
-    fn judge(&self, input: &dyn AnyInput, out: &Path, admits_valid: bool) -> Result<(String, String, Metrics), Fault> {
+    fn judge(
+        &self,
+        input: &dyn AnyInput,
+        out: &Path,
+        admits_valid: bool,
+    ) -> Result<(String, String, Metrics), Fault> {
         let Table { truth, verified, .. } = &*self.table;
         let answer = input.read_answer(out).map_err(|error| {
-            let cause = error.to_string().replace(&format!("{}{}", out.display(), std::path::MAIN_SEPARATOR), "");
+            let cause =
+                error.to_string().replace(&format!("{}{}", out.display(), std::path::MAIN_SEPARATOR), "");
             Fault::wrong(format!("its answer cannot be read: {cause}"))
         })?;
-        let exact = judge::agree(input, truth, &answer).and_then(|()| input.validate(&answer).map_err(Fault::wrong));
+        let exact =
+            judge::agree(input, truth, &answer).and_then(|()| input.validate(&answer).map_err(Fault::wrong));
         let verified = match exact {
             Ok(()) => verified.as_str(),
             Err(fault) => match (input.admits(truth, &answer), admits_valid) {
                 (Ok(()), true) => judge::VALID,
-                (Ok(()), false) => return Err(Fault::wrong(fault.reason + "; --check valid would accept it")),
+                (Ok(()), false) => {
+                    return Err(Fault::wrong(fault.reason + "; --check valid would accept it"));
+                }
                 (Err(cause), _) => return Err(Fault::wrong(cause)),
             },
         };
@@ -154,12 +168,17 @@ impl Seat {
 
     /// The mean time of a pass in one sample, by the guest's clock.
     pub(super) fn sample(&self, harness: &Harness, budget: Duration, expect_ns: f64) -> Result<f64, Fault> {
-        let facts = self.case.clone().with("budget_ns", budget.as_nanos()).with("expect_ns", expect_ns as u64);
+        let facts =
+            self.case.clone().with("budget_ns", budget.as_nanos()).with("expect_ns", expect_ns as u64);
         let facts = facts.with("cache", if harness.settings.cold { "cold" } else { "warm" });
         let (reply, took) = self.guest.ask(&self.table.load, "time", &facts, self.table.patience + budget)?;
-        let pass_ns = reply.pass_ns().map_err(String::from).and_then(|ns| match ns <= CLOCK_SLACK * took.as_nanos() as f64 {
-            true => Ok(ns),
-            false => Err(format!("it gave a pass_ns of {ns}, but its reply took only {} ns", took.as_nanos())),
+        let pass_ns = reply.pass_ns().map_err(String::from).and_then(|ns| {
+            match ns <= CLOCK_SLACK * took.as_nanos() as f64 {
+                true => Ok(ns),
+                false => {
+                    Err(format!("it gave a pass_ns of {ns}, but its reply took only {} ns", took.as_nanos()))
+                }
+            }
         });
         pass_ns.map_err(|cause| self.guest.dismiss(Fault::failed(cause)))
     }

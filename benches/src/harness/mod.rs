@@ -89,7 +89,10 @@ impl Harness {
     /// Makes sure that [`Self::on`] has a pool of so many threads.
     pub(crate) fn add_pool(&mut self, threads: usize) -> Result<(), Error> {
         if let Entry::Vacant(place) = self.pools.entry(threads) {
-            let pool = ThreadPoolBuilder::new().num_threads(threads).thread_name(move |_| worker_name(threads)).build();
+            let pool = ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .thread_name(move |_| worker_name(threads))
+                .build();
             place.insert(
                 pool.map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))?,
             );

@@ -26,19 +26,32 @@ const PLUMBING: [&str; 5] = ["rayon", "std::", "core::ops::", "core::panic", "al
 
 impl Field {
     /// How often each stack, from its root on, was seen while the only entrant ran for `time`.
-    pub(crate) fn profile(&self, harness: &Harness, time: Duration) -> Result<BTreeMap<Vec<String>, usize>, Fault> {
+    pub(crate) fn profile(
+        &self,
+        harness: &Harness,
+        time: Duration,
+    ) -> Result<BTreeMap<Vec<String>, usize>, Fault> {
         let entrant = &self.entrants[0];
         entrant.fault().map_or(Ok(()), Err)?;
         let (sampler, threads) = (self.sampler(harness, entrant), entrant.case.threads);
         let (method, input, probe) = (sampler.method, sampler.input, Probe::default());
-        let passes = if sampler.restores() { input.window() } else { (BURST_NS / entrant.pass_ns.max(1.0)) as usize + 1 };
+        let passes = if sampler.restores() {
+            input.window()
+        } else {
+            (BURST_NS / entrant.pass_ns.max(1.0)) as usize + 1
+        };
         // A restore may hand out jobs. In a pool of its own they cannot be taken for those of a pass.
-        let aside = ThreadPoolBuilder::new().num_threads(1).thread_name(|_| "aside".into()).build().map_err(Fault::failed)?;
+        let aside = ThreadPoolBuilder::new()
+            .num_threads(1)
+            .thread_name(|_| "aside".into())
+            .build()
+            .map_err(Fault::failed)?;
 
         let report = harness.on(threads, || {
             let mut state = method.start(input, 1);
             method.time(input, &mut state, input.window(), &probe);
-            let profiler = ProfilerGuardBuilder::default().frequency(HERTZ).blocklist(&UNSAFE_TO_UNWIND).build()?;
+            let profiler =
+                ProfilerGuardBuilder::default().frequency(HERTZ).blocklist(&UNSAFE_TO_UNWIND).build()?;
             let begun = Instant::now();
             loop {
                 match (sampler.restores(), threads) {
@@ -53,9 +66,13 @@ impl Field {
             }
         })?;
         let mut stacks = BTreeMap::new();
-        for (frames, count) in report.map_err(|error| Fault::failed(format!("the profiler failed: {error}")))? {
+        for (frames, count) in
+            report.map_err(|error| Fault::failed(format!("the profiler failed: {error}")))?
+        {
             let frames = Frames::from(frames);
-            if frames.thread_name == worker_name(threads) && let Some(stack) = within_a_pass(&frames) {
+            if frames.thread_name == worker_name(threads)
+                && let Some(stack) = within_a_pass(&frames)
+            {
                 *stacks.entry(stack).or_default() += count as usize;
             }
         }
@@ -73,13 +90,18 @@ fn unmeasured<R>(work: &mut dyn FnMut() -> R) -> R {
 fn within_a_pass(frames: &Frames) -> Option<Vec<String>> {
     let mut names: Vec<String> = frames.frames.iter().flatten().rev().map(|symbol| symbol.name()).collect();
     let last = |part: &str| names.iter().rposition(|name| name.contains(part));
-    let root = match (last("profile::unmeasured"), last("AnyMethod>::time"), last("Field>::profile").or(last("Harness::on"))) {
+    let root = match (
+        last("profile::unmeasured"),
+        last("AnyMethod>::time"),
+        last("Field>::profile").or(last("Harness::on")),
+    ) {
         (Some(_), ..) | (None, None, Some(_)) => return None,
         (None, Some(timed), _) => timed,
         // Another worker's, which has stolen a job or is looking for one.
         (None, None, None) => names.iter().position(|name| name.contains("rayon"))?,
     };
-    let is_plumbing = |name: &String| PLUMBING.iter().any(|start| name.trim_start_matches('<').starts_with(start));
+    let is_plumbing =
+        |name: &String| PLUMBING.iter().any(|start| name.trim_start_matches('<').starts_with(start));
     names.drain(..root);
     let kept = names.chunk_by(|a, b| is_plumbing(a) && is_plumbing(b)).filter_map(<[_]>::last);
     Some(kept.map(|name| name.replace(';', ",")).collect())

@@ -140,7 +140,8 @@ impl Lane {
         let (begun, entrant) = (Instant::now(), &field.entrants[self.entrant]);
         if let Some(seat) = &entrant.seat {
             self.samples_ns.push(seat.sample(harness, budget, entrant.pass_ns)?);
-            return harness.on(entrant.case.threads, || yardstick::read(&mut self.yardstick, begun.elapsed()));
+            return harness
+                .on(entrant.case.threads, || yardstick::read(&mut self.yardstick, begun.elapsed()));
         }
         let mut latency = mem::take(&mut field.entrants[self.entrant].latency);
         let entrant = &field.entrants[self.entrant];

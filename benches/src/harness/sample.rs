@@ -93,7 +93,8 @@ impl<'a> Sampler<'a> {
                     evict();
                 }
                 let mut run = || method.time(input, &mut state, passes, &probe);
-                let time = if let Watch::Events(counters, _) = &mut watch { counters.during(run) } else { run() };
+                let time =
+                    if let Watch::Events(counters, _) = &mut watch { counters.during(run) } else { run() };
                 (total, count) = (total + time, count + (passes * copies) as u64);
                 match &mut watch {
                     Watch::Nothing => {}

@@ -4,8 +4,8 @@
 use swarmbench_reports::{Case, LatencyRecorder, Status};
 
 use super::{
-    Fault, Field, Harness, Plan, counters, evict::evict, field::Made, judge, phases::Watch, rounds::MIN_ROUNDS,
-    setup::Prepared,
+    Fault, Field, Harness, Plan, counters, evict::evict, field::Made, judge, phases::Watch,
+    rounds::MIN_ROUNDS, setup::Prepared,
 };
 use crate::{
     CountingAllocator, Error, Probe, Request, allocator,
@@ -90,7 +90,9 @@ fn tick_on(
                 None => run(),
             });
             case.allocations = allocations.map(|count| count as f64 / window as f64);
-            case.counters = counters.map(|counters| counters::over(counters, window as f64 * case.items as f64)).unwrap_or_default();
+            case.counters = counters
+                .map(|counters| counters::over(counters, window as f64 * case.items as f64))
+                .unwrap_or_default();
         }
         let (answer, metrics) = method.finish(input, state);
         case.metrics = metrics.into_iter().map(|(name, value)| (name.into(), json_number(value))).collect();

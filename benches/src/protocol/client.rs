@@ -146,13 +146,19 @@ impl Drop for Contestant {
 /// otherwise run on, and take a core from the other cases.
 pub(crate) fn kill_descendants(root: u32) {
     let Ok(mut system) = System::new() else { return };
-    system.refresh_processes_specifics(ProcessesToUpdate::All, false, ProcessRefreshKind::nothing().without_tasks());
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::All,
+        false,
+        ProcessRefreshKind::nothing().without_tasks(),
+    );
     let mut parents = vec![Pid::from_u32(root)];
     let mut others: Vec<_> = system.processes().values().collect();
     while let Some(parent) = parents.pop() {
         // Windows hands out the number of an ended parent again, so a child must also be younger.
         let born = system.process(parent).map_or(0, Process::start_time);
-        for child in others.extract_if(.., |other| other.parent() == Some(parent) && other.start_time() >= born) {
+        for child in
+            others.extract_if(.., |other| other.parent() == Some(parent) && other.start_time() >= born)
+        {
             let _ = child.kill();
             parents.push(child.pid());
         }

@@ -78,18 +78,30 @@ impl Guest {
     /// input is forgiven for the next. A hang is not, since each would cost the whole wait again.
     pub(crate) fn admit(&self, workload: &str) -> Result<String, Fault> {
         let mut visit = self.visit();
-        visit.take_if(|visit| visit.as_ref().is_ok_and(|own| own.process.is_stopped() && !own.process.has_hung));
-        let start = || Contestant::start(&mut self.invitation.command()).map(|process| Visit { process, loaded: None });
+        visit.take_if(|visit| {
+            visit.as_ref().is_ok_and(|own| own.process.is_stopped() && !own.process.has_hung)
+        });
+        let start = || {
+            Contestant::start(&mut self.invitation.command()).map(|process| Visit { process, loaded: None })
+        };
         let hello = &visit.get_or_insert_with(start).as_ref().map_err(Fault::clone)?.process.hello;
         let name = self.invitation.name.as_str();
-        let listed: Vec<&str> = hello.text(&format!("variants.{workload}")).unwrap_or(name).split(',').collect();
+        let listed: Vec<&str> =
+            hello.text(&format!("variants.{workload}")).unwrap_or(name).split(',').collect();
         Ok([name, TUNED].into_iter().find(|wanted| listed.contains(wanted)).unwrap_or(listed[0]).to_owned())
     }
 
     /// The reply to a request about the input of `load`, and how long it took to come.
-    pub(crate) fn ask(&self, load: &Facts, verb: &str, facts: &Facts, patience: Duration) -> Result<(Facts, Duration), Fault> {
+    pub(crate) fn ask(
+        &self,
+        load: &Facts,
+        verb: &str,
+        facts: &Facts,
+        patience: Duration,
+    ) -> Result<(Facts, Duration), Fault> {
         let mut visit = self.visit();
-        let Visit { process, loaded } = visit.as_mut().expect("it was admitted").as_mut().map_err(|fault| fault.clone())?;
+        let Visit { process, loaded } =
+            visit.as_mut().expect("it was admitted").as_mut().map_err(|fault| fault.clone())?;
         if loaded.as_ref() != Some(load) {
             *loaded = None;
             process.ask("load", load, patience)?;

@@ -9,7 +9,11 @@ use std::{collections::BTreeMap, fmt::Display, str::FromStr, time::Duration};
 
 use swarmbench_reports::units;
 
-pub(crate) use self::{client::{Contestant, kill_descendants}, guest::{Guest, Invitation}, server::serve};
+pub(crate) use self::{
+    client::{Contestant, kill_descendants},
+    guest::{Guest, Invitation},
+    server::serve,
+};
 use crate::{Description, Request, Source};
 
 const VERSION: u32 = 1;
@@ -32,8 +36,12 @@ impl Facts {
     /// With the parameters of `request`, each as a `default.` or as a `param.`.
     pub(crate) fn with_params(self, description: &Description, request: &Request) -> Self {
         request.params.iter().fold(self, |facts, (name, value)| {
-            let is_default = description.params.iter().any(|param| param.name == name && param.default == *value);
-            facts.with(&format!("{}.{name}", if is_default { "default" } else { "param" }), units::value(value))
+            let is_default =
+                description.params.iter().any(|param| param.name == name && param.default == *value);
+            facts.with(
+                &format!("{}.{name}", if is_default { "default" } else { "param" }),
+                units::value(value),
+            )
         })
     }
 

@@ -24,7 +24,11 @@ const UNKNOWN: Pace = pace("", 0.0, &[("", 0.0, 0.0)]);
 
 const PACES: &[Pace] = &[
     pace("decay", 5.0, &[("tuned", 0.5, 0.0)]),
-    Pace { setup_s: 0.1, is_batch: true, ..pace("path", 100.0, &[("reference", 1e6, 0.0), ("tuned", 5e3, 0.0)]) },
+    Pace {
+        setup_s: 0.1,
+        is_batch: true,
+        ..pace("path", 100.0, &[("reference", 1e6, 0.0), ("tuned", 5e3, 0.0)])
+    },
 ];
 
 impl Pace {
@@ -37,7 +41,8 @@ impl Pace {
     }
 
     pub(crate) fn sample_s(&self, variant: &str, size: f64) -> f64 {
-        let (_, linear, square) = self.variants.iter().find(|known| known.0 == variant).unwrap_or(&self.variants[0]);
+        let (_, linear, square) =
+            self.variants.iter().find(|known| known.0 == variant).unwrap_or(&self.variants[0]);
         (linear + square * size) * size / 1e9
     }
 }

@@ -1,13 +1,10 @@
 //! The `path` workload from end to end.
 
-use std::fs;
-
 use crate::{Desk, MAP, SCEN, npy};
 
 fn costs(desk: &Desk, select: &str) -> Vec<f64> {
     desk.stdout(&format!("dump path {select} --out out/deep"), 0);
-    let file = fs::File::open(desk.path("out/deep/cost.npy")).unwrap();
-    npyz::NpyFile::new(file).unwrap().into_vec().unwrap()
+    desk.array("out/deep/cost.npy")
 }
 
 #[test]
@@ -86,7 +83,10 @@ fn files_saved_on_windows_give_the_same_costs() {
 fn queries_read_back_as_dumped_and_as_numpy_saves_them() {
     let desk = Desk::new();
     let dumped = costs(&desk, "--size 50 --set side=40 --variant astar");
-    assert_eq!(desk.read("out/deep/params.json"), "{\n  \"layout\": \"rooms\",\n  \"side\": 40\n}\n");
+    assert_eq!(
+        desk.read("out/deep/params.json"),
+        "{\n  \"edits\": 0,\n  \"layout\": \"rooms\",\n  \"side\": 40,\n  \"slack\": 0\n}\n"
+    );
     assert_eq!(costs(&desk, "--input out/deep --set side=40"), dumped);
 
     // By columns: (0, 0) to (2, 2), and (2, 0) to the pillar.

@@ -10,7 +10,7 @@ fn list_gives_names_kinds_variants_and_defaults() {
     let path = list.as_array().unwrap().iter().find(|workload| workload["name"] == "path").unwrap();
     assert_eq!(
         (&path["kind"], &path["params"]),
-        (&json!("kernel"), &json!({"layout": "rooms", "side": 256}))
+        (&json!("kernel"), &json!({"layout": "rooms", "side": 256, "edits": 0, "slack": 0}))
     );
     assert_eq!(path["variants"][0], "reference");
 }
@@ -27,7 +27,7 @@ fn the_run_file_has_the_promised_fields() {
         assert!(!machine[field].as_str().unwrap().is_empty(), "{field}");
     }
     let known = json!({"workload": "path", "workload_version": 1, "variant": "tuned", "size": 10, "threads": 2,
-        "seed": 1, "params": {"layout": "rooms", "side": 20}, "machine": 0, "group": 0, "status": "ok",
+        "seed": 1, "params": {"layout": "rooms", "side": 20, "edits": 0, "slack": 0}, "machine": 0, "group": 0, "status": "ok",
         "verified": "full", "items": 10});
     known.as_object().unwrap().iter().for_each(|(field, value)| assert_eq!(&case[field], value, "{field}"));
     let figures = [
@@ -83,13 +83,18 @@ fn ctrl_c_keeps_the_finished_cases() {
             .split(' '),
     );
     let child = command.arg(sizes.join(",")).current_dir(&desk.0).stdout(Stdio::piped()).spawn().unwrap();
-    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(60);
-    while !desk.path("run.json").exists() && std::time::Instant::now() < deadline {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
+    crate::wait_until(|| desk.path("run.json").exists());
     Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &output.stdout[..]), (Some(130), desk.read("run.json").as_bytes()));
     let run = swarmbench_reports::Run::from_json(&desk.read("run.json")).unwrap();
     assert!((1..500).contains(&run.cases.len()) && run.cases.iter().all(|case| case.samples_ns.len() >= 5));
+}
+
+#[test]
+fn completions_know_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "PowerShell"] {
+        let script = Desk::new().stdout(&format!("completions {shell}"), 0);
+        assert!(["swarmbench", "capacity", "dry-run"].iter().all(|word| script.contains(word)), "{shell}");
+    }
 }

@@ -19,11 +19,12 @@ pub fn csv(run: &Run) -> String {
     let params: BTreeSet<&String> = run.cases.iter().flat_map(|case| case.params.keys()).collect();
     let metrics: BTreeSet<&String> = run.cases.iter().flat_map(|case| case.metrics.keys()).collect();
 
-    let heads = fields(&Case::default(), None, None).map(|field| field.0.to_owned()).into_iter();
+    let blank = Case::default();
+    let heads = fields(&blank, None, None).map(|field| field.0.to_owned()).into_iter();
     let heads = heads
         .chain(params.iter().map(|name| format!("param.{name}")))
         .chain(metrics.iter().map(|name| format!("metric.{name}")))
-        .chain(last_fields(&Case::default()).map(|field| field.0.to_owned()));
+        .chain(last_fields(&blank).map(|field| field.0.to_owned()));
     let rows = run.cases.iter().map(|case| -> Vec<String> {
         let fixed = fields(case, ranked.get(&&raw const *case).copied(), run.machines.get(case.machine));
         let own = params

@@ -27,11 +27,17 @@ pub fn markdown(run: &Run) -> String {
         ));
     }
     for summary in summaries(&groups, &setups) {
-        blocks.extend([format!("### {}", text(&summary.title)), table(&summary.columns), list([summary.remark])]);
+        blocks.extend([
+            format!("### {}", text(&summary.title)),
+            table(&summary.columns),
+            list([summary.remark]),
+        ]);
     }
     for group in &groups {
         blocks.push(format!("### {}", text(&setups.qualify(group.title(), group.first))));
-        blocks.extend([columns(group), share_columns(group), counter_columns(group)].map(|columns| table(&columns)));
+        blocks.extend(
+            [columns(group), share_columns(group), counter_columns(group)].map(|columns| table(&columns)),
+        );
         let faults = faults(group).into_iter().map(|fault| fault.line());
         blocks.push(list(faults.chain(remarks(group))));
     }

@@ -3,7 +3,10 @@
 use std::{ops::Range, path::Path};
 
 use clap::{Args, Parser};
-use toml::{Spanned, de::{DeTable, DeValue}};
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue},
+};
 
 use crate::{Error, cli::options::Options};
 
@@ -53,20 +56,32 @@ pub(super) fn parse(file: &Path, text: &str) -> Result<(Section, Vec<Section>), 
     let breaks = text.match_indices('\n').map(|found| found.0).collect();
     let reader = Reader { file, breaks, keys: keys.map(str::to_owned).collect() };
 
-    let table = DeTable::parse(text).map_err(|error| reader.fault(error.span().unwrap_or_default(), error.message().trim()))?;
+    let table = DeTable::parse(text)
+        .map_err(|error| reader.fault(error.span().unwrap_or_default(), error.message().trim()))?;
     let mut entries = reader.entries(table.get_ref())?;
-    let mut take = |name: &str| entries.extract_if(.., |entry| entry.0.get_ref() == name).next().map(|entry| entry.1);
+    let mut take =
+        |name: &str| entries.extract_if(.., |entry| entry.0.get_ref() == name).next().map(|entry| entry.1);
     if let Some(format) = take("format").filter(|format| text.get(format.span()) != Some(FORMAT)) {
         return Err(reader.fault(format.span(), format!("this swarmbench reads suites of format {FORMAT}")));
     }
-    let not_runs = |value: &Spanned<DeValue>| reader.fault(value.span(), "each run must be a table that begins with [[run]]");
+    let not_runs = |value: &Spanned<DeValue>| {
+        reader.fault(value.span(), "each run must be a table that begins with [[run]]")
+    };
     let run = |run: &Spanned<DeValue>| {
-        reader.section(run.span(), &reader.entries(run.get_ref().as_table().ok_or_else(|| not_runs(run))?)?, &[])
+        reader.section(
+            run.span(),
+            &reader.entries(run.get_ref().as_table().ok_or_else(|| not_runs(run))?)?,
+            &[],
+        )
     };
     let runs = take("run").map(|runs| runs.get_ref().as_array().ok_or_else(|| not_runs(runs))).transpose()?;
     let top = reader.section(0..0, &entries, &["run", "format"])?;
     let runs = runs.into_iter().flat_map(|runs| runs.iter()).map(run).collect::<Result<Vec<_>, _>>()?;
-    if runs.is_empty() { Err(Error::at_line(file, 1, "the suite has no [[run]] table")) } else { Ok((top, runs)) }
+    if runs.is_empty() {
+        Err(Error::at_line(file, 1, "the suite has no [[run]] table"))
+    } else {
+        Ok((top, runs))
+    }
 }
 
 type Entry<'t, 'i> = (Spanned<String>, &'t Spanned<DeValue<'i>>);
@@ -83,11 +98,17 @@ impl Reader<'_> {
     /// The entries in the file's order, with their keys spelled as options are.
     fn entries<'t, 'i>(&self, table: &'t DeTable<'i>) -> Result<Vec<Entry<'t, 'i>>, Error> {
         let spelled = |key: &str| key.trim().to_lowercase().replace('_', "-");
-        let mut entries: Vec<Entry> = table.iter().map(|(key, value)| (Spanned::new(key.span(), spelled(key.get_ref())), value)).collect();
+        let mut entries: Vec<Entry> = table
+            .iter()
+            .map(|(key, value)| (Spanned::new(key.span(), spelled(key.get_ref())), value))
+            .collect();
         entries.sort_by_key(|entry| entry.0.span().start);
         let mut seen = std::collections::HashSet::new();
         match entries.iter().find(|entry| !seen.insert(entry.0.get_ref())) {
-            Some((key, _)) => Err(self.fault(key.span(), format!("{:?} is given twice, spelled in two ways", key.get_ref()))),
+            Some((key, _)) => {
+                Err(self
+                    .fault(key.span(), format!("{:?} is given twice, spelled in two ways", key.get_ref())))
+            }
             None => Ok(entries),
         }
     }
@@ -97,11 +118,20 @@ impl Reader<'_> {
         for (key, value) in entries {
             match key.get_ref().as_str() {
                 "workload" => {
-                    let names = self.texts("workload", value)?.iter().map(|name| name.trim().to_lowercase()).collect();
+                    let names = self
+                        .texts("workload", value)?
+                        .iter()
+                        .map(|name| name.trim().to_lowercase())
+                        .collect();
                     section.workloads = Some((self.line(&key.span()), names));
                 }
                 name if TABLES.contains(&name) => {
-                    let shape = || self.fault(value.span(), format!("{name} must be a table, as in {name} = {{ NAME = ... }}"));
+                    let shape = || {
+                        self.fault(
+                            value.span(),
+                            format!("{name} must be a table, as in {name} = {{ NAME = ... }}"),
+                        )
+                    };
                     for (own, value) in value.get_ref().as_table().ok_or_else(shape)? {
                         let setting = format!("{}={}", own.get_ref(), self.text(name, value)?);
                         section.options.push(self.option(name, &setting, own.span())?);
@@ -125,7 +155,8 @@ impl Reader<'_> {
             let cause = message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
             self.fault(span.clone(), cause.split_whitespace().collect::<Vec<_>>().join(" "))
         };
-        let OneOption { mut options } = OneOption::try_parse_from([format!("--{name}={text}")]).map_err(refuse)?;
+        let OneOption { mut options } =
+            OneOption::try_parse_from([format!("--{name}={text}")]).map_err(refuse)?;
         options.rebase(self.file.parent().unwrap_or(Path::new("")));
         Ok((self.line(&span), options))
     }
@@ -134,7 +165,8 @@ impl Reader<'_> {
     fn text(&self, key: &str, value: &Spanned<DeValue>) -> Result<String, Error> {
         match self.texts(key, value)? {
             texts if texts.len() == 1 || LISTS.contains(&key) => Ok(texts.join(",")),
-            _ => Err(self.fault(value.span(), format!("{key} takes one value; give each of several its own [[run]]"))),
+            _ => Err(self
+                .fault(value.span(), format!("{key} takes one value; give each of several its own [[run]]"))),
         }
     }
 
@@ -144,10 +176,15 @@ impl Reader<'_> {
             DeValue::Integer(number) => Ok(number.to_string()),
             DeValue::Float(number) => Ok(number.to_string()),
             DeValue::Boolean(flag) => Ok(flag.to_string()),
-            other => Err(self.fault(value.span(), format!("{key} takes text or numbers, and no {}", other.type_str()))),
+            other => {
+                Err(self
+                    .fault(value.span(), format!("{key} takes text or numbers, and no {}", other.type_str())))
+            }
         };
         match value.get_ref().as_array() {
-            Some(values) if values.is_empty() => Err(self.fault(value.span(), format!("{key} is an empty list"))),
+            Some(values) if values.is_empty() => {
+                Err(self.fault(value.span(), format!("{key} is an empty list")))
+            }
             Some(values) => values.iter().map(text).collect(),
             None => Ok(vec![text(value)?]),
         }

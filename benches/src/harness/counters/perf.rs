@@ -2,7 +2,10 @@
 
 use std::io;
 
-use perf_event::{Builder, Counter, ReadFormat, events::{Event, Hardware}};
+use perf_event::{
+    Builder, Counter, ReadFormat,
+    events::{Event, Hardware},
+};
 
 const EVENTS: [(&str, Hardware); 4] = [
     ("cycles", Hardware::CPU_CYCLES),
@@ -28,7 +31,9 @@ impl Counters {
         let mut counters = Self { open: Vec::new(), refused: Vec::new() };
         for &(name, ref event) in events {
             let times = ReadFormat::TOTAL_TIME_ENABLED | ReadFormat::TOTAL_TIME_RUNNING;
-            let own = |_: rayon::BroadcastContext| Builder::new(*event).observe_self().any_cpu().read_format(times).build();
+            let own = |_: rayon::BroadcastContext| {
+                Builder::new(*event).observe_self().any_cpu().read_format(times).build()
+            };
             match rayon::broadcast(own).into_iter().collect() {
                 Ok(all) => counters.open.push((name, all)),
                 Err(error) => counters.refused.push((name, error)),
@@ -41,7 +46,9 @@ impl Counters {
         let error = &self.refused.first()?.1;
         let names: Vec<&str> = self.refused.iter().map(|refused| refused.0).collect();
         let hint = match error.kind() {
-            io::ErrorKind::PermissionDenied => "kernel.perf_event_paranoid must be 2 or less, and a container must allow perf_event_open",
+            io::ErrorKind::PermissionDenied => {
+                "kernel.perf_event_paranoid must be 2 or less, and a container must allow perf_event_open"
+            }
             _ => "many virtual machines have none",
         };
         Some(format!("the kernel refuses the counters {}: {error} ({hint})", names.join(", ")))
@@ -69,7 +76,9 @@ impl Counters {
                 (enabled, running) => Some(read.count as f64 * enabled as f64 / running as f64),
             }
         };
-        self.open.into_iter().filter_map(move |(name, all)| Some((name, all.into_iter().map(scaled).sum::<Option<f64>>()?)))
+        self.open
+            .into_iter()
+            .filter_map(move |(name, all)| Some((name, all.into_iter().map(scaled).sum::<Option<f64>>()?)))
     }
 }
 
@@ -86,11 +95,13 @@ mod tests {
     fn every_worker_is_counted_and_only_while_the_work_runs() {
         /// Past the most that glibc serves from memory that it has used before.
         const BYTES: usize = 40 << 20;
-        let touch = || drop(rayon::broadcast(|_| {
-            let mut fresh = black_box(vec![0_u8; BYTES]);
-            fresh.iter_mut().step_by(BYTES / 16).for_each(|byte| *byte = 1);
-            black_box(fresh).len()
-        }));
+        let touch = || {
+            drop(rayon::broadcast(|_| {
+                let mut fresh = black_box(vec![0_u8; BYTES]);
+                fresh.iter_mut().step_by(BYTES / 16).for_each(|byte| *byte = 1);
+                black_box(fresh).len()
+            }))
+        };
         rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap().install(|| {
             let mut counters = Counters::of(&[("faults", Software::PAGE_FAULTS)]);
             if let Some(refusal) = counters.refusal() {
