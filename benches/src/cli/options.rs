@@ -98,10 +98,8 @@ impl Options {
         self.check_guests(workloads)?;
         let invited: Vec<_> = guests.contestant.iter().map(|invitation| list.guest(invitation)).collect();
         let plans = select.plans_of(workloads, timing.across.as_deref(), &invited)?;
-        let selected = plans.iter().flat_map(Plan::names);
-        if let Some(name) =
-            timing.baseline.as_deref().filter(|&name| !selected.clone().any(|known| known == name))
-        {
+        let selected: Vec<&str> = plans.iter().flat_map(Plan::names).collect();
+        if let Some(name) = timing.baseline.as_deref().filter(|name| !selected.contains(name)) {
             return Err(Error::unknown("selected variant", name, selected));
         }
         let settings = Settings {

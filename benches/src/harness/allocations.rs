@@ -9,7 +9,7 @@ use crate::{CountingAllocator, Probe, contract::TUNED};
 /// A window too long for a warm-up is counted as its samples run it, from a new state. `tuned` is the
 /// exception, because whether it settles at 0 is worth the wait.
 pub(super) fn per_pass(sampler: &Sampler, entrant: &Entrant, stride: usize) -> Option<f64> {
-    let (Sampler { method, input, .. }, first) = (*sampler, entrant.first_allocations?);
+    let (&Sampler { method, input, .. }, first) = (sampler, entrant.first_allocations?);
     let (window, probe) = (input.window(), Probe::default());
     let is_slow = entrant.pass_ns * window as f64 / stride as f64 > WARM_UP_NS;
     if first == 0.0 || (is_slow && entrant.case.variant != TUNED) {

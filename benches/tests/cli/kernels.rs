@@ -15,12 +15,6 @@ fn integers(fortran_order: bool, shape: &str, values: &[i64]) -> Vec<u8> {
 }
 
 impl Desk {
-    fn array<T: npyz::Deserialize>(&self, name: &str) -> (Vec<u64>, Vec<T>) {
-        let bytes = fs::read(self.path(name)).unwrap();
-        let file = npyz::NpyFile::new(&bytes[..]).unwrap();
-        (file.shape().to_vec(), file.into_vec().unwrap())
-    }
-
     fn verifies_in_full(&self, selection: &str) {
         for case in self.cases(&format!("verify {selection} --threads 1,3")) {
             assert!(case["status"] == "ok" && case["verified"] == "full", "{selection}: {case}");

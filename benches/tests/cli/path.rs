@@ -4,7 +4,7 @@ use crate::{Desk, MAP, SCEN, npy};
 
 fn costs(desk: &Desk, select: &str) -> Vec<f64> {
     desk.stdout(&format!("dump path {select} --out out/deep"), 0);
-    desk.array("out/deep/cost.npy")
+    desk.array("out/deep/cost.npy").1
 }
 
 #[test]

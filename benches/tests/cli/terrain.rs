@@ -23,11 +23,11 @@ fn a_weight_multiplies_the_step_onto_its_tile_and_no_corner_is_cut() {
     );
     for variant in ["reference", "astar", "tuned"] {
         desk.stdout(&format!("dump path --input in --variant {variant} --out out"), 0);
-        assert_eq!(desk.array::<f64>("out/cost.npy"), [4.0 + 2.0 * SQRT_2, 9.0, 1.0, 256.0, f64::INFINITY]);
-        assert_eq!(desk.array::<i32>("out/path_offsets.npy")[..2], [0, 4]);
-        assert_eq!(desk.array::<i32>("out/path_points.npy")[..8], [0, 0, 1, 1, 2, 1, 2, 0]);
+        assert_eq!(desk.array::<f64>("out/cost.npy").1, [4.0 + 2.0 * SQRT_2, 9.0, 1.0, 256.0, f64::INFINITY]);
+        assert_eq!(desk.array::<i32>("out/path_offsets.npy").1[..2], [0, 4]);
+        assert_eq!(desk.array::<i32>("out/path_points.npy").1[..8], [0, 0, 1, 1, 2, 1, 2, 0]);
     }
-    assert_eq!(desk.array::<u8>("out/terrain.npy"), desk.array::<u8>("in/terrain.npy"));
+    assert_eq!(desk.array::<u8>("out/terrain.npy").1, desk.array::<u8>("in/terrain.npy").1);
 
     desk.write("in/terrain.npy", npy("<i4", false, "1, 1", 256_i32.to_le_bytes()));
     desk.refuses("run path --input in", "terrain.npy: row 0 holds 256");
