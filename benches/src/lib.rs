@@ -44,6 +44,10 @@
 //! assert_eq!(status, std::process::ExitCode::SUCCESS);
 //! ```
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/own-variant.md")]
+struct OwnVariantPage;
+
 mod allocator;
 mod arrays;
 mod bandwidth;

@@ -34,6 +34,11 @@ pub struct Percentile {
 }
 
 impl Latency {
+    /// The timings that are needed to state a percentile below 100.
+    pub const fn count_for(percent: f64) -> u64 {
+        (SAMPLES_ABOVE * 100.0 / (100.0 - percent)).round() as u64
+    }
+
     /// The time at `percent`, if it is listed.
     pub fn at(&self, percent: f64) -> Option<u64> {
         self.percentiles.iter().find(|point| point.percent == percent).map(|point| point.ns)
@@ -69,7 +74,7 @@ impl LatencyRecorder {
     /// The summary, with `of` as the name of what was timed. `None` if nothing was.
     pub fn summary(&self, of: &str) -> Option<Latency> {
         let count = self.count();
-        let supported = |percent: &f64| count >= (SAMPLES_ABOVE * 100.0 / (100.0 - percent)).round() as u64;
+        let supported = |&percent: &f64| count >= Latency::count_for(percent);
         let point = |percent| Percentile {
             percent,
             ns: self.histogram.value_at_percentile(percent).min(self.max_ns),

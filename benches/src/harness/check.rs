@@ -8,6 +8,7 @@ use super::{
     Fault, Harness, Pass, Plan,
     field::Entrant,
     forecast::{self, Ladder},
+    guests::Witness,
     judge::{self, Truth},
     pass,
     setup::Prepared,
@@ -43,22 +44,6 @@ pub(super) struct Checked {
     /// For a batch, a whole answer that passed.
     pub(super) answer: Option<Answer>,
     pub(super) witness: Option<Witness>,
-}
-
-/// The quickest variant whose whole answer passed, selected or not.
-pub(super) struct Witness {
-    pub(super) method: Arc<dyn AnyMethod>,
-    /// The check that an equal answer has had.
-    pub(super) verified: String,
-}
-
-impl Witness {
-    fn among<'a>(entrants: impl Iterator<Item = &'a Entrant>) -> Option<Self> {
-        let passed = entrants.filter(|entrant| entrant.is_running() && entrant.case.checksum.is_some());
-        let Entrant { method, case, .. } = passed.min_by(|a, b| a.pass_ns.total_cmp(&b.pass_ns))?;
-        let verified = if case.variant == REFERENCE { judge::FULL } else { case.verified.as_deref()? };
-        Some(Self { method: method.clone()?, verified: verified.to_owned() })
-    }
 }
 
 pub(super) fn run(

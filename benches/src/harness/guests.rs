@@ -7,11 +7,12 @@ use std::{path::Path, sync::Arc, time::Duration};
 
 use tempfile::TempDir;
 
-use super::{Fault, Harness, Pass, Plan, check::Witness, field::Entrant, judge};
+use super::{Fault, Harness, Pass, Plan, field::Entrant, judge};
 use crate::{
     Dump, Error, Request, Source,
     contract::{
-        erased::{Answer, AnyInput, Metrics},
+        REFERENCE,
+        erased::{Answer, AnyInput, AnyMethod, Metrics},
         json_number,
     },
     protocol::{self, Facts, Guest},
@@ -19,6 +20,22 @@ use crate::{
 
 /// Two clocks that time one stretch agree far better than this.
 const CLOCK_SLACK: f64 = 1.1;
+
+/// The quickest variant whose whole answer passed, selected or not.
+pub(super) struct Witness {
+    method: Arc<dyn AnyMethod>,
+    /// The check that an equal answer has had.
+    verified: String,
+}
+
+impl Witness {
+    pub(super) fn among<'a>(entrants: impl Iterator<Item = &'a Entrant>) -> Option<Self> {
+        let passed = entrants.filter(|entrant| entrant.is_running() && entrant.case.checksum.is_some());
+        let Entrant { method, case, .. } = passed.min_by(|a, b| a.pass_ns.total_cmp(&b.pass_ns))?;
+        let verified = if case.variant == REFERENCE { judge::FULL } else { case.verified.as_deref()? };
+        Some(Self { method: method.clone()?, verified: verified.to_owned() })
+    }
+}
 
 /// One input on disk, with a right answer to it.
 struct Table {

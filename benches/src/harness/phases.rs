@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use swarmbench_reports::{LatencyRecorder, Phase};
+use swarmbench_reports::{Latency, LatencyRecorder, Phase};
 
 use super::{Fault, Field, Harness, evict::evict};
 use crate::{
@@ -10,8 +10,7 @@ use crate::{
     contract::erased::{AnyInput, AnyMethod, State},
 };
 
-/// The ticks that a 99th percentile needs.
-pub(super) const TAIL_TICKS: u64 = 300;
+pub(super) const TAIL_TICKS: u64 = Latency::count_for(99.0);
 
 /// Where the rounds gave fewer, more are run if that takes at most so many times `--time`.
 const TAIL_TIMES: f64 = 5.0;

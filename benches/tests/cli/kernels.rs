@@ -1,7 +1,5 @@
 //! The kernels over plain arrays: generated input, a user's `.npy` files, and bandwidth figures.
 
-use std::fs;
-
 use crate::{Desk, npy};
 
 const KERNELS: &str = "decay spread lookahead scan nearest";

@@ -4,7 +4,7 @@ mod search;
 
 use std::time::Duration;
 
-use swarmbench_reports::{Status, units};
+use swarmbench_reports::{Latency, Status, units};
 
 pub(crate) use self::search::Limit;
 use self::search::Verdict;
@@ -16,9 +16,6 @@ use crate::{
 
 /// Where a search begins unless it is told: quick for any variant, and past most fixed costs.
 const FIRST_SIZE: usize = 1000;
-
-/// The passes that are expected above the percentile, as for any percentile that a report shows.
-const PASSES_ABOVE: f64 = 3.0;
 
 /// A time that so many percent of passes must keep to.
 #[derive(Clone, Copy, Debug)]
@@ -134,8 +131,8 @@ fn time_passes(
     };
     pass();
 
-    let wanted = if budget.percent < 100.0 { PASSES_ABOVE * 100.0 / (100.0 - budget.percent) } else { 0.0 };
-    let passes = (wanted.round() as usize).max(TAIL_TICKS as usize).next_multiple_of(window);
+    let wanted = if budget.percent < 100.0 { Latency::count_for(budget.percent) } else { 0 };
+    let passes = (wanted.max(TAIL_TICKS) as usize).next_multiple_of(window);
     let (mut times, mut late) = (Vec::with_capacity(passes), 0);
     while times.len() < passes {
         let time = pass();

@@ -1,19 +1,20 @@
 //! A layout from the tables of a TOML preset.
 
+mod tables;
+mod values;
+
 use std::{collections::BTreeMap, ops::Range};
 
 use glam::DVec2;
-use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Change, Container, Edit, Layout, Link, Load, Obstacle, Point, Redirect, Role, Start, Wait};
+use self::tables::{
+    ContainerTable, EditTable, LinkTable, Name, PointTable, RedirectTable, SignalTable, Tables, VehicleTable,
+};
+use super::{Change, Container, Edit, Layout, Link, Obstacle, Point, Redirect, Role, Start};
 use crate::{
     ParseError,
-    carts::{
-        geometry::{FURTHEST, Position},
-        overlaps,
-        vehicle::{Colour, Kind},
-    },
+    carts::{geometry::Position, overlaps, vehicle::Colour},
     parse_error::quoted,
     scenario::Setup,
 };
@@ -31,98 +32,6 @@ const MOST_ROUNDS: u32 = 1_000_000;
 
 /// Room for two trucks and the stretch of one.
 const DEFAULT_SPACING: f64 = 4.0;
-
-type Name = Spanned<String>;
-type Place = Spanned<Vec<f64>>;
-
-#[derive(Deserialize)]
-struct Tables {
-    #[serde(default)]
-    signals: BTreeMap<String, i64>,
-    #[serde(default)]
-    point: Vec<Spanned<PointTable>>,
-    #[serde(default)]
-    vehicle: Vec<Spanned<VehicleTable>>,
-    #[serde(default)]
-    edit: Vec<Spanned<EditTable>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct PointTable {
-    name: Name,
-    at: Place,
-    wait: Option<Wait>,
-    depot: Option<Spanned<ContainerTable>>,
-    turret: Option<Spanned<ContainerTable>>,
-    red: Option<Name>,
-    blue: Option<Name>,
-    green: Option<Name>,
-    #[serde(default)]
-    redirect: Vec<Spanned<RedirectTable>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ContainerTable {
-    capacity: Option<Spanned<i64>>,
-    stock: Option<Spanned<i64>>,
-    rate: Option<Spanned<i64>>,
-    signal: Option<Name>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct RedirectTable {
-    cargo: Option<Load>,
-    signal: Option<Name>,
-    at_least: Option<i64>,
-    at_most: Option<i64>,
-    #[serde(alias = "color")]
-    colour: Colour,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct VehicleTable {
-    #[serde(default)]
-    kind: Kind,
-    #[serde(default, alias = "color")]
-    colour: Colour,
-    at: Name,
-    ahead: Option<Spanned<f64>>,
-    count: Option<Spanned<i64>>,
-    spacing: Option<Spanned<f64>>,
-    cargo: Option<Spanned<i64>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct EditTable {
-    tick: Spanned<i64>,
-    link: Option<LinkTable>,
-    tree: Option<Place>,
-    wall: Option<Place>,
-    clear: Option<Place>,
-    signal: Option<SignalTable>,
-    remove: Option<Spanned<i64>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct LinkTable {
-    from: Name,
-    #[serde(default, alias = "color")]
-    colour: Colour,
-    to: Option<Name>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SignalTable {
-    name: Name,
-    value: i64,
-}
 
 impl Layout {
     /// The preset's keys that hold a layout.
@@ -353,53 +262,5 @@ impl<'a> Reader<'a> {
 
     fn place(&self, point: u32) -> DVec2 {
         self.layout.points[point as usize].position.tiles()
-    }
-
-    fn find(&self, what: &str, known: &BTreeMap<&str, u32>, name: &Name) -> Result<u32, ParseError> {
-        known.get(name.get_ref().as_str()).copied().ok_or_else(|| {
-            let start: String = name.get_ref().chars().take(40).collect();
-            let likeness = |known: &str| strsim::jaro_winkler(&start, known);
-            let hint = match known.keys().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-                Some(nearest) => format!("did you mean {}?", quoted(nearest)),
-                None => format!("the layout declares no {what}s"),
-            };
-            self.setup.fault(name.span(), format!("there is no {what} {}; {hint}", quoted(name.get_ref())))
-        })
-    }
-
-    fn position(&self, place: &Place) -> Result<Position, ParseError> {
-        match *place.get_ref().as_slice() {
-            [x, y] if x.abs() <= FURTHEST && y.abs() <= FURTHEST => {
-                Ok(Position::from_tiles(DVec2::new(x, y)))
-            }
-            _ => Err(self
-                .setup
-                .fault(place.span(), format!("a place must be [x, y], each from -{FURTHEST} to {FURTHEST}"))),
-        }
-    }
-
-    fn whole(
-        &self,
-        key: &str,
-        value: Option<&Spanned<i64>>,
-        least: u32,
-        most: u32,
-    ) -> Result<Option<u32>, ParseError> {
-        let check = |value: &Spanned<i64>| {
-            let refuse = || format!("{key} must be a whole number from {least} to {most}, not {value}");
-            let number =
-                u32::try_from(*value.get_ref()).ok().filter(|number| (least..=most).contains(number));
-            number.ok_or_else(|| self.setup.fault(value.span(), refuse()))
-        };
-        value.map(check).transpose()
-    }
-
-    fn tiles(&self, key: &str, value: Option<&Spanned<f64>>, least: f64) -> Result<Option<f64>, ParseError> {
-        match value {
-            Some(value) if !(least..=FURTHEST).contains(value.get_ref()) => Err(self
-                .setup
-                .fault(value.span(), format!("{key} must be from {least} to {FURTHEST} tiles, not {value}"))),
-            _ => Ok(value.map(|value| *value.get_ref())),
-        }
     }
 }
