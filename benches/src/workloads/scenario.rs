@@ -13,6 +13,9 @@ use crate::{
     contract::simulation::{Frame, Simulation, Worlds},
 };
 
+/// Finds whatever would keep a scenario from running on the text of a map.
+pub(super) type MapCheck = fn(&str) -> Result<(), ParseError>;
+
 /// What the command line must know of a scenario beyond its rules.
 pub(super) trait Listed: Scenario {
     /// The size when no `--size` is given.
@@ -21,6 +24,8 @@ pub(super) trait Listed: Scenario {
     const TOUR_SIZE: Option<usize>;
     /// The memory of the hungriest stepper at its peak, as a multiple of [`Scenario::bytes`].
     const STEPPER_SHARE: f64;
+    /// `Some` if it takes `--map`.
+    const MAP_CHECK: Option<MapCheck> = None;
 
     /// The variants, with `reference` and `tuned` among them.
     fn steppers() -> Vec<Entry<Self>>;
@@ -55,10 +60,15 @@ impl<S: Listed> Settled<S> {
     }
 }
 
-fn setup<S: Scenario>(request: &Request) -> Result<Setup, Error> {
+fn setup<S: Listed>(request: &Request) -> Result<Setup, Error> {
     let mut setup = Setup::new::<S>(request.size(), request.seed()).map_err(Error::new)?;
     if let Some(text) = &request.preset {
         setup = setup.with_preset(text).map_err(|fault| in_preset(request, &fault))?;
+    }
+    if let Some((file, check)) = request.file(Source::Map).zip(S::MAP_CHECK) {
+        let text = crate::files::read_text(file)?;
+        check(&text).map_err(|fault| Error::at_line(file, fault.line(), fault))?;
+        setup = setup.with_map(&text);
     }
     let set = |setup: Setup, (name, value): (&String, _)| setup.with(name, serde_json::Value::clone(value));
     request.params.iter().try_fold(setup, set).map_err(Error::new)
@@ -85,6 +95,7 @@ impl<S: Listed> Workload for Settled<S> {
             .size(S::SIZE)
             .reads(Source::Preset);
         description.params = S::PARAMETERS.iter().map(|known| Param::of_scenario(known, &defaults)).collect();
+        description.sources.extend(S::MAP_CHECK.map(|_| Source::Map));
         description.tour_size = S::TOUR_SIZE;
         let simulate = simulate::<S>;
         description.worlds = Some(Worlds { defaults, presets: S::PRESETS, simulate });

@@ -1,5 +1,177 @@
-//! `schedule` as a workload.
+//! The `schedule` workload: the order in which a table of processes runs.
+
+use std::{cmp::Reverse, collections::BinaryHeap, path::Path};
+
+use swarmbench_kernels::schedule::{self, NO_LIMIT, NONE, Table};
+use swarmbench_scenarios::creeps::Processes;
+
+use super::{
+    columns,
+    indices::{Indexed, Reusing},
+};
+use crate::{
+    Array, Checksum, Description, Dump, Error, Footprint, Param, Request, Source, SpotCheck, Variant,
+    Workload,
+};
+
+/// For each process: the three columns, and the most that a variant or the check needs with two answers.
+const INPUT_BYTES: f64 = 10.0;
+const WORKING_BYTES: f64 = 48.0;
 
 pub(super) fn add_to(bench: crate::Bench) -> crate::Bench {
-    bench
+    bench.workload::<Tick>()
+}
+
+pub(super) struct Tick {
+    processes: Processes,
+    allowance: u64,
+}
+
+impl Tick {
+    fn table(&self) -> Table<'_> {
+        self.processes.table()
+    }
+
+    /// The order by a binary heap of the waiting processes, which shares no code with a variant.
+    fn by_heap(&self) -> Vec<i32> {
+        let Processes { priority, cost, parent, .. } = &self.processes;
+        let mut by_parent: Vec<i32> = (0..parent.len() as i32).collect();
+        by_parent.sort_by_key(|&row| parent[row as usize]);
+        let children = |of: i32| {
+            let rest = &by_parent[by_parent.partition_point(|&row| parent[row as usize] < of)..];
+            let own = rest.iter().take_while(move |&&row| parent[row as usize] == of);
+            own.map(|&row| (priority[row as usize], Reverse(row)))
+        };
+        let mut waiting: BinaryHeap<_> = children(NONE).collect();
+        let (mut order, mut spent) = (Vec::with_capacity(parent.len()), 0);
+        while let Some((_, Reverse(row))) = waiting.pop().filter(|_| spent < self.allowance) {
+            order.push(row);
+            spent += u64::from(cost[row as usize]);
+            waiting.extend(children(row));
+        }
+        order.resize(parent.len(), NONE);
+        order
+    }
+}
+
+impl Indexed for Tick {
+    fn rows(&self) -> usize {
+        self.processes.parent.len()
+    }
+}
+
+fn open(folder: &Path) -> Result<[Array; 3], Error> {
+    columns::open_alike(folder, ["priority", "cost", "parent"], &[None])
+}
+
+fn row_count(request: &Request) -> Result<usize, Error> {
+    let rows = match request.file(Source::Input) {
+        Some(folder) => open(folder)?[0].shape()[0],
+        None => request.size(),
+    };
+    let too_many = |_| Error::new(format!("{rows} processes are more than int32 can index"));
+    i32::try_from(rows).map(|_| rows).map_err(too_many)
+}
+
+fn read(folder: &Path) -> Result<Processes, Error> {
+    let [priority, cost, parent] = open(folder)?;
+    let file = parent.path().to_owned();
+    let parent: Vec<i32> = parent.read()?;
+    if let Some(row) = schedule::first_orphan(&parent) {
+        let (found, last) = (parent[row], parent.len() - 1);
+        let cause = format!("row {row} holds {found}, but a parent is -1 or a row from 0 to {last}");
+        return Err(Error::in_file(&file, cause));
+    }
+    Ok(Processes::new(priority.read()?, cost.read()?, parent))
+}
+
+impl Workload for Tick {
+    type Answer = Vec<i32>;
+
+    fn describe() -> Description {
+        let about = "the cost from which no more processes start; the default is no limit";
+        Description::kernel("schedule", "The waiting process of highest priority runs, and may add others")
+            .item("process")
+            .size(1000)
+            .tour(1000)
+            .param(Param::integer("allowance", NO_LIMIT, 0..=NO_LIMIT, about))
+            .reads(Source::Input)
+    }
+
+    fn variants() -> Vec<Variant<Self>> {
+        vec![
+            Variant::new(
+                "reference",
+                Reusing(|tick: &Self, order, ()| schedule::reference(tick.table(), tick.allowance, order)),
+            ),
+            Variant::new(
+                "cached-sort",
+                Reusing(|tick: &Self, order, ()| schedule::cached_sort(tick.table(), tick.allowance, order)),
+            ),
+            Variant::new(
+                "tuned",
+                Reusing(|tick: &Self, order, scratch| {
+                    schedule::tuned(tick.table(), tick.allowance, order, scratch)
+                }),
+            ),
+        ]
+    }
+
+    fn footprint(request: &Request) -> Result<Footprint, Error> {
+        let rows = row_count(request)? as f64;
+        Ok(Footprint::new(INPUT_BYTES * rows, WORKING_BYTES * rows))
+    }
+
+    fn make(request: &Request) -> Result<Self, Error> {
+        let rows = row_count(request)?;
+        let generate = || Ok(Processes::generate(rows, request.seed()));
+        let processes = request.file(Source::Input).map_or_else(generate, read)?;
+        Ok(Self { processes, allowance: request.integer("allowance") })
+    }
+
+    fn items(&self) -> usize {
+        self.rows()
+    }
+
+    fn digest(&self) -> Checksum {
+        let Processes { priority, cost, parent, .. } = &self.processes;
+        let digests = [
+            columns::digest(priority, |&priority| priority.into()),
+            columns::digest(cost, |&cost| cost.into()),
+            Self::checksum(parent),
+        ];
+        Checksum::of_rows(digests.map(Checksum::to_bits))
+    }
+
+    fn checksum(order: &Vec<i32>) -> Checksum {
+        columns::digest(order, |&process| process as u64)
+    }
+
+    fn difference(&self, expected: &Vec<i32>, actual: &Vec<i32>) -> String {
+        columns::difference(expected, actual, |place| format!("order[{place}]"))
+    }
+
+    fn spot_check(&self, order: &Vec<i32>) -> SpotCheck {
+        let expected = self.by_heap();
+        if *order == expected { SpotCheck::Independent } else { SpotCheck::Wrong(self.difference(&expected, order)) }
+    }
+
+    /// Of a user's table the first rows are kept, and a parent beyond them becomes one of them.
+    fn smaller(&self, request: &Request, size: usize) -> Option<Self> {
+        if request.file(Source::Input).is_none() {
+            return Self::make(&request.with_size(size)).ok();
+        }
+        let Processes { priority, cost, parent, .. } = &self.processes;
+        let parent = parent.get(..size)?.iter().map(|&of| if of == NONE { NONE } else { of % size as i32 });
+        let processes = Processes::new(priority[..size].to_vec(), cost[..size].to_vec(), parent.collect());
+        Some(Self { processes, allowance: self.allowance })
+    }
+
+    fn dump(&self, order: &Vec<i32>, out: &mut Dump) -> Result<(), Error> {
+        let (Processes { priority, cost, parent, .. }, shape) = (&self.processes, [self.rows()]);
+        out.write("priority", &shape, priority.iter().copied())?;
+        out.write("cost", &shape, cost.iter().copied())?;
+        out.write("parent", &shape, parent.iter().copied())?;
+        out.write("order", &shape, order.iter().copied())
+    }
 }

@@ -1,1 +1,72 @@
-//! The `schedule` kernel.
+//! Which process runs next?
+//!
+//! A process without a parent waits from the start, and any other is added when its parent runs.
+//! While the cost spent is below the allowance, the waiting process of highest priority runs, and
+//! ties go to the lowest index. The answer is the processes in the order that they ran, padded
+//! with −1. A process that is its own ancestor never runs.
+//!
+//! | variant | time | what bounds it |
+//! |---|---|---|
+//! | [`reference()`] | a sort for each pick | the sorts |
+//! | [`cached_sort`] | a sort for each pick that adds a process | the sorts |
+//! | [`tuned`] | linear, and a heap for children that outrank their parents | the scatter of one counting sort |
+//!
+//! Each pick depends on the one before, so all are serial. Run many tables side by side.
+//!
+//! ```
+//! use swarmbench_kernels::schedule::{self, Scratch, Table};
+//!
+//! let table = Table::new(&[5, 9, 7, 1], &[10, 10, 10, 10], &[-1, 0, -1, -1]);
+//! let mut order = [0; 4];
+//! schedule::tuned(table, 25, &mut order, &mut Scratch::default());
+//! assert_eq!(order, [2, 0, 1, -1]);
+//! ```
+
+mod cached_sort;
+mod ranks;
+mod reference;
+mod sweep;
+
+pub use cached_sort::cached_sort;
+pub use reference::reference;
+pub use sweep::{Scratch, tuned};
+
+/// The parent of a process that waits from the start, and the padding of an order.
+pub const NONE: i32 = -1;
+
+/// An allowance that no table can spend.
+pub const NO_LIMIT: u64 = u64::MAX;
+
+/// The processes, as columns.
+#[derive(Clone, Copy, Debug)]
+pub struct Table<'a> {
+    priority: &'a [u16],
+    cost: &'a [u32],
+    parent: &'a [i32],
+}
+
+impl<'a> Table<'a> {
+    /// Each `parent` must be [`NONE`] or a row, or the variants may panic: see [`first_orphan`].
+    ///
+    /// # Panics
+    /// If the columns differ in length, or have more rows than `i32` can index.
+    pub fn new(priority: &'a [u16], cost: &'a [u32], parent: &'a [i32]) -> Self {
+        assert!(priority.len() == cost.len() && cost.len() == parent.len(), "the columns differ in length");
+        assert!(i32::try_from(parent.len()).is_ok(), "more processes than i32 can index");
+        Self { priority, cost, parent }
+    }
+
+    fn len(self) -> usize {
+        self.parent.len()
+    }
+
+    /// Panics unless `order` has a place for each process.
+    fn check(self, order: &[i32]) {
+        assert_eq!(order.len(), self.len(), "the order needs one place for each process");
+    }
+}
+
+/// The first row whose parent is neither [`NONE`] nor a row.
+pub fn first_orphan(parent: &[i32]) -> Option<usize> {
+    parent.iter().position(|&of| of != NONE && !usize::try_from(of).is_ok_and(|row| row < parent.len()))
+}

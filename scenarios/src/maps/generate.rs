@@ -4,7 +4,7 @@ use glam::IVec2;
 use swarmbench_engine::Random;
 use swarmbench_kernels::path::{Map, MapError, Query, ROOM_SIDE, Room};
 
-use super::screeps::{PLAIN, SWAMP, WALL};
+use super::screeps::{PLAIN, SWAMP, WALL, Weights};
 
 /// These three follow Moving AI's `16room`, `maze512-8` and `random512-10` sets.
 const ROOM_PITCH: usize = 16;
@@ -101,6 +101,15 @@ fn maze(side: usize, random: &mut Random) -> Vec<bool> {
 }
 
 fn caves(rooms_a_side: usize, seed: u64) -> Result<Map, MapError> {
+    let room = |index: usize| {
+        let (column, row) = (index % rooms_a_side, index / rooms_a_side);
+        Room::new(IVec2::new(column as i32, row as i32), &cave(column, row, seed))
+    };
+    Map::rooms(&(0..rooms_a_side * rooms_a_side).map(room).collect::<Vec<_>>())
+}
+
+/// One room of [`Layout::Screeps`].
+pub(crate) fn cave(column: usize, row: usize, seed: u64) -> Weights {
     let weight = |x: usize, y: usize| {
         // Exits face each other, as in the game: both edge tiles read the noise at one place.
         let [x, y] = [x, y].map(|tile| tile - tile / ROOM_SIDE);
@@ -113,14 +122,7 @@ fn caves(rooms_a_side: usize, seed: u64) -> Result<Map, MapError> {
             PLAIN
         }
     };
-    let room = |index: usize| {
-        let (column, row) = (index % rooms_a_side, index / rooms_a_side);
-        let weights = std::array::from_fn(|y| {
-            std::array::from_fn(|x| weight(column * ROOM_SIDE + x, row * ROOM_SIDE + y))
-        });
-        Room::new(IVec2::new(column as i32, row as i32), &weights)
-    };
-    Map::rooms(&(0..rooms_a_side * rooms_a_side).map(room).collect::<Vec<_>>())
+    std::array::from_fn(|y| std::array::from_fn(|x| weight(column * ROOM_SIDE + x, row * ROOM_SIDE + y)))
 }
 
 /// Random heights in `[0, 1)` on a coarse lattice, joined by straight slopes.

@@ -3,8 +3,9 @@
 mod generate;
 mod moving_ai;
 mod scen;
-mod screeps;
+pub(crate) mod screeps;
 
+pub(crate) use generate::cave;
 pub use generate::{Layout, generate, random_queries};
 pub use scen::{Published, parse_scen};
 use swarmbench_kernels::path::Map;

@@ -9,11 +9,14 @@ use swarmbench_kernels::path::{Map, MapError, ROOM_SIDE, Room};
 
 use crate::{ParseError, parse_error::quoted};
 
-pub(super) const WALL: u8 = 0;
+pub(crate) const WALL: u8 = 0;
 pub(super) const PLAIN: u8 = 1;
-pub(super) const SWAMP: u8 = 5;
+pub(crate) const SWAMP: u8 = 5;
 
-type Weights = [[u8; ROOM_SIDE]; ROOM_SIDE];
+pub(crate) type Weights = [[u8; ROOM_SIDE]; ROOM_SIDE];
+
+/// Rooms by column and row.
+pub(crate) type Terrain = BTreeMap<[i32; 2], Box<Weights>>;
 
 /// Entries stay raw at first, so that a fault in one can be traced to its line.
 #[derive(Deserialize)]
@@ -47,6 +50,12 @@ struct Entry {
 }
 
 pub(super) fn parse(text: &str) -> Result<Map, ParseError> {
+    let rooms: Vec<Room> =
+        terrain(text)?.into_iter().map(|(place, weights)| Room::new(IVec2::from(place), &weights)).collect();
+    Map::rooms(&rooms).map_err(|error| ParseError::new(1, error))
+}
+
+pub(crate) fn terrain(text: &str) -> Result<Terrain, ParseError> {
     let export: Export = serde_json::from_str(text)
         .map_err(|error| ParseError::new(error.line(), format!("not Screeps terrain: {error}")))?;
     let database = export.collections.into_iter().filter(|collection| collection.name == "rooms.terrain");
@@ -64,12 +73,10 @@ pub(super) fn parse(text: &str) -> Result<Map, ParseError> {
             format!("no Screeps terrain found: rooms are looked for in {places}"),
         ));
     }
-    let rooms: Vec<Room> =
-        rooms.into_iter().map(|(place, weights)| Room::new(IVec2::from(place), &weights)).collect();
-    Map::rooms(&rooms).map_err(|error| ParseError::new(1, error))
+    Ok(rooms)
 }
 
-fn add(raw: &RawValue, rooms: &mut BTreeMap<[i32; 2], Box<Weights>>) -> Result<(), String> {
+fn add(raw: &RawValue, rooms: &mut Terrain) -> Result<(), String> {
     let entry: Entry =
         serde_json::from_str(raw.get()).map_err(|error| format!("{error} of the entry that starts here"))?;
     let place = place(&entry.room)

@@ -24,6 +24,7 @@ pub struct Setup {
     values: BTreeMap<&'static str, Value>,
     /// The last preset that was applied.
     preset: Arc<str>,
+    map: Option<Arc<str>>,
 }
 
 impl Setup {
@@ -33,7 +34,8 @@ impl Setup {
             return Err(format!("the size of {} must be from 1 to {}, not {size}", S::NAME, S::MAX_SIZE));
         }
         let (parameters, table_keys) = (S::PARAMETERS, S::TABLES);
-        let bare = Self { size, seed, parameters, table_keys, values: BTreeMap::new(), preset: "".into() };
+        let (values, preset) = (BTreeMap::new(), "".into());
+        let bare = Self { size, seed, parameters, table_keys, values, preset, map: None };
         Ok(bare.with_preset(S::PRESETS[0].1).expect("the built-in defaults are valid"))
     }
 
@@ -57,6 +59,16 @@ impl Setup {
     pub fn with(mut self, name: &str, value: impl Into<Value>) -> Result<Self, String> {
         let value = value.into();
         self.put(self.parameter(name)?, &value, &value.to_string()).map(|()| self)
+    }
+
+    /// The same, with the text of a map file, for a scenario that can run on one.
+    pub fn with_map(self, text: &str) -> Self {
+        Self { map: Some(text.into()), ..self }
+    }
+
+    /// The text of the map file, if there is one.
+    pub fn map(&self) -> Option<&str> {
+        self.map.as_deref()
     }
 
     /// The number of agents.

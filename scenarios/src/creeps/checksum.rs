@@ -1,0 +1,53 @@
+//! A digest of the whole state, and the first place where two worlds differ.
+
+use std::hash::{Hash, Hasher};
+
+use rayon::prelude::*;
+use swarmbench_engine::Checksum;
+
+use super::{World, zone::Zone};
+
+/// Unlike the standard hashers, it gives the same bits in every release.
+struct Digest(u64);
+
+impl Hasher for Digest {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        for chunk in bytes.chunks(8) {
+            let mut word = [0; 8];
+            word[..chunk.len()].copy_from_slice(chunk);
+            self.0 = Checksum::of_row(self.0, u64::from_le_bytes(word)).to_bits();
+        }
+    }
+}
+
+fn digest(value: impl Hash) -> u64 {
+    let mut digest = Digest(0);
+    value.hash(&mut digest);
+    digest.finish()
+}
+
+/// The rosters are left out: they follow from the creeps, and their order means nothing.
+fn of_zone(zone: &Zone) -> u64 {
+    let Zone { seed, now, ground, rooms, portals, players, creeps, on_trip, tally, .. } = zone;
+    digest((seed, now, ground, rooms, portals, players, creeps, on_trip, tally))
+}
+
+pub(super) fn of_world(world: &World) -> Checksum {
+    let zones = world.zones.par_iter().enumerate().map(|(number, zone)| Checksum::of_row(number as u64, of_zone(zone)));
+    Checksum::of_rows([zones.sum::<Checksum>().to_bits(), digest(&world.sectors)])
+}
+
+pub(super) fn difference(expected: &World, actual: &World) -> String {
+    let mut zones = expected.zones.iter().zip(&actual.zones).enumerate();
+    let Some((number, (expected, actual))) = zones.find(|(_, (a, b))| of_zone(a) != of_zone(b)) else {
+        return "its messages or clocks differ".to_owned();
+    };
+    match expected.creeps.iter().zip(&actual.creeps).enumerate().find(|(_, (a, b))| digest(a) != digest(b)) {
+        Some((id, (expected, actual))) => format!("post {id} of zone {number} is {actual:?}, not {expected:?}"),
+        None => format!("the rooms, players or counts of zone {number} differ"),
+    }
+}

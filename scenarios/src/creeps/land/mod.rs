@@ -1,0 +1,164 @@
+//! What never changes in a zone: where its rooms lie, their sites, and the routes between them.
+//!
+//! Walls may split a room, so routes run over *regions*: the parts of a room that hang together.
+
+mod atlas;
+mod patch;
+mod survey;
+
+use std::collections::VecDeque;
+
+pub(super) use self::{atlas::Atlas, survey::Sites};
+use self::patch::Patch;
+use super::{
+    ground::Ground,
+    tile::{Direction, LAST, ROOM_TILES, SIDE, Tile},
+};
+
+const NO_REGION: u16 = u16::MAX;
+
+#[derive(Debug)]
+pub(super) struct Plot {
+    /// Column and row, counted from the zone's top left.
+    pub(super) place: [u32; 2],
+    /// The rooms above, right, below and left.
+    beside: [Option<u8>; 4],
+    pub(super) sites: Option<Sites>,
+}
+
+/// The tiles along one edge of a region that lead into one other region.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Exit {
+    pub(super) outward: Direction,
+    /// A bit for each place along the edge.
+    pub(super) tiles: u64,
+    region: u16,
+}
+
+/// How to get from a region to a room's sites.
+#[derive(Clone, Copy, Debug)]
+struct Way {
+    exit: u16,
+    hops: u16,
+}
+
+#[derive(Debug)]
+pub(super) struct Land {
+    pub(super) plots: Vec<Plot>,
+    /// The rooms that have sites.
+    pub(super) habitable: Vec<u8>,
+    region_of: Vec<u16>,
+    exits: Vec<Vec<Exit>>,
+    /// For each room that has sites, the way there from each region.
+    ways: Vec<Vec<Way>>,
+}
+
+impl Land {
+    fn of(patch: &Patch) -> (Self, Ground) {
+        let corner = [0, 1].map(|axis| patch.rooms.iter().map(|room| room.place[axis]).min().unwrap_or(0));
+        let (mut plots, mut region_of) = (Vec::new(), vec![NO_REGION; patch.rooms.len() * ROOM_TILES]);
+        for (room, survey) in (0..=u8::MAX).zip(&patch.rooms) {
+            for tile in Tile::all(room) {
+                region_of[tile.index()] = *patch.regions.get(&(room, survey.part(tile))).unwrap_or(&NO_REGION);
+            }
+            plots.push(Plot {
+                place: [0, 1].map(|axis| survey.place[axis].abs_diff(corner[axis])),
+                beside: [1, 3, 5, 7].map(|outward| patch.room_at.get(&patch::across(survey.place, outward)).copied()),
+                sites: survey.sites.filter(|sites| region_of[sites.spawn.index()] != NO_REGION),
+            });
+        }
+        let habitable = (0..plots.len() as u8).filter(|&room| plots[usize::from(room)].sites.is_some()).collect();
+        let mut land = Self { plots, habitable, region_of, exits: Vec::new(), ways: Vec::new() };
+        land.exits = land.find_exits(patch.regions.len());
+        let ways = |plot: &Plot| plot.sites.map_or(Vec::new(), |sites| land.find_ways(land.region(sites.spawn)));
+        land.ways = land.plots.iter().map(ways).collect();
+        (land, Ground(patch.rooms.iter().flat_map(|room| &room.terrain).copied().collect()))
+    }
+
+    fn find_exits(&self, regions: usize) -> Vec<Vec<Exit>> {
+        let mut exits = vec![Vec::<Exit>::new(); regions];
+        for tile in (0..self.plots.len() as u8).flat_map(Tile::all) {
+            let Some((outward, facing)) = tile.outward().zip(self.across(tile)) else { continue };
+            let (from, region) = (self.region(tile), self.region(facing));
+            if from != NO_REGION && region != NO_REGION {
+                let (own, tiles) = (&mut exits[usize::from(from)], 1 << Exit::place_along(outward, tile));
+                match own.iter_mut().find(|exit| exit.region == region) {
+                    Some(exit) => exit.tiles |= tiles,
+                    None => own.push(Exit { outward, tiles, region }),
+                }
+            }
+        }
+        exits
+    }
+
+    /// The routes of fewest rooms to `goal`, by the widest exit among equals.
+    fn find_ways(&self, goal: u16) -> Vec<Way> {
+        let (mut hops, mut waiting) = (vec![u16::MAX; self.exits.len()], VecDeque::from([usize::from(goal)]));
+        hops[usize::from(goal)] = 0;
+        while let Some(region) = waiting.pop_front() {
+            for next in self.exits[region].iter().map(|exit| usize::from(exit.region)) {
+                if hops[next] == u16::MAX {
+                    hops[next] = hops[region] + 1;
+                    waiting.push_back(next);
+                }
+            }
+        }
+        let best = |exits: &[Exit]| {
+            let ranked = (0..).zip(exits).min_by_key(|(_, exit)| (hops[usize::from(exit.region)], exit.tiles.count_zeros()));
+            ranked.map_or(0, |(number, _)| number)
+        };
+        self.exits.iter().zip(&hops).map(|(exits, &hops)| Way { exit: best(exits), hops }).collect()
+    }
+
+    pub(super) fn region(&self, tile: Tile) -> u16 {
+        self.region_of[tile.index()]
+    }
+
+    /// Panics unless `room` is habitable.
+    pub(super) fn sites(&self, room: u8) -> Sites {
+        self.plots[usize::from(room)].sites.expect("the room is habitable")
+    }
+
+    /// The room edges that lie between `from` and the sites of `room`.
+    pub(super) fn hops(&self, from: Tile, room: u8) -> u32 {
+        self.ways[usize::from(room)][usize::from(self.region(from))].hops.into()
+    }
+
+    /// The exit to take for `goal`, which is a site or else lies in the region of `from`.
+    pub(super) fn exit(&self, from: Tile, goal: Tile) -> Option<Exit> {
+        let region = usize::from(self.region(from));
+        (self.region(from) != self.region(goal))
+            .then(|| self.exits[region][usize::from(self.ways[usize::from(goal.room())][region].exit)])
+    }
+
+    /// In a straight line.
+    pub(super) fn rooms_apart(&self, a: u8, b: u8) -> u32 {
+        let [a, b] = [a, b].map(|room| self.plots[usize::from(room)].place);
+        a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1]))
+    }
+
+    /// Column and row, counted in tiles from the zone's top left.
+    pub(super) fn position(&self, tile: Tile) -> [u32; 2] {
+        let [column, row] = self.plots[usize::from(tile.room())].place;
+        [column * SIDE + tile.x(), row * SIDE + tile.y()]
+    }
+
+    /// The tile of the next room that faces `tile`, if that lies on an edge.
+    pub(super) fn across(&self, tile: Tile) -> Option<Tile> {
+        let room = self.plots[usize::from(tile.room())].beside[usize::from(tile.outward()? / 2)]?;
+        Some(tile.facing(room))
+    }
+
+    /// Where a step of a planned path leads.
+    #[inline]
+    pub(super) fn step(&self, from: Tile, direction: Direction) -> Tile {
+        let next = from.beside(direction);
+        if next.x().max(next.y()) <= LAST { next } else { self.across(from).expect("paths leave by exits") }
+    }
+}
+
+impl Exit {
+    pub(super) const fn place_along(outward: Direction, tile: Tile) -> u32 {
+        if outward % 4 == 1 { tile.x() } else { tile.y() }
+    }
+}

@@ -1,0 +1,65 @@
+//! The plain way: the scheduler as its author first wrote it, and hash maps for the traffic.
+
+use rustc_hash::FxHashMap;
+use swarmbench_kernels::schedule::{self, Table};
+
+use super::{
+    tick::{Method, stepper},
+    tile::Tile,
+    turn::Step,
+    zone::{Id, Zone},
+};
+
+stepper! {
+    /// Ticks a [`World`](super::World) with a scheduler that sorts at every pick.
+    Reference, Plain<false>
+}
+
+stepper! {
+    /// [`Reference`], with a scheduler that sorts again only after a process is added.
+    CachedSort, Plain<true>
+}
+
+#[derive(Debug)]
+pub(super) struct Plain<const CACHES_SORT: bool>;
+
+impl<const CACHES_SORT: bool> Method for Plain<CACHES_SORT> {
+    fn new(_: usize) -> Self {
+        Self
+    }
+
+    fn schedule(&mut self, table: Table, allowance: u64, order: &mut [i32]) {
+        (if CACHES_SORT { schedule::cached_sort } else { schedule::reference })(table, allowance, order);
+    }
+
+    fn traffic(&mut self, zone: &mut Zone, steps: &[Step]) {
+        let mut holders = FxHashMap::<Tile, Id>::with_capacity_and_hasher(zone.creeps.len(), Default::default());
+        holders.extend((0..).zip(&zone.creeps).filter(|(_, creep)| creep.is_alive()).map(|(id, creep)| (creep.tile, id)));
+        let mut winners = FxHashMap::<Tile, Id>::with_capacity_and_hasher(steps.len(), Default::default());
+        let mut wishes: Vec<Option<(Tile, u8)>> = vec![None; zone.creeps.len()];
+        for &Step { id, to } in steps {
+            if zone.creep(id).is_alive()
+                && let Some(toll) = zone.toll(to, zone.creep(id).player)
+                && *winners.entry(to).or_insert(id) == id
+            {
+                wishes[usize::from(id)] = Some((to, toll));
+            }
+        }
+        // No two winners want one tile, so the creeps ahead end at a free tile, a standing creep, or `id`.
+        let can_move = |id: Id| {
+            let mut ahead = id;
+            loop {
+                let Some((to, _)) = wishes[usize::from(ahead)] else { return false };
+                match holders.get(&to) {
+                    Some(&holder) if holder != id => ahead = holder,
+                    _ => return true,
+                }
+            }
+        };
+        for (id, wish) in (0..).zip(&wishes) {
+            if let Some((to, toll)) = wish.filter(|_| can_move(id)) {
+                zone.advance(id, to, toll);
+            }
+        }
+    }
+}
