@@ -15,14 +15,14 @@ use crate::{
 };
 
 /// The habitable rooms of a full zone, as in a sector of the game.
-pub(in crate::creeps) const ZONE_ROOMS: usize = 100;
+pub(crate) const ZONE_ROOMS: usize = 100;
 
-pub(in crate::creeps) enum Atlas {
+pub(crate) enum Atlas {
     Generated,
     Real(Surveyed),
 }
 
-pub(in crate::creeps) struct Surveyed {
+pub(crate) struct Surveyed {
     terrain: Terrain,
     /// The room from which a zone grows largest, and the habitable rooms that it gets.
     best_start: [i32; 2],
@@ -44,7 +44,7 @@ impl Surveyed {
 }
 
 impl Atlas {
-    pub(in crate::creeps) fn of(map: Option<&str>) -> Result<Self, ParseError> {
+    pub(crate) fn of(map: Option<&str>) -> Result<Self, ParseError> {
         let Some(text) = map else { return Ok(Self::Generated) };
         if !text.trim_start().starts_with(['{', '[']) {
             return Err(ParseError::new(1, "creeps needs Screeps terrain as JSON, and this is not JSON"));
@@ -55,7 +55,7 @@ impl Atlas {
     }
 
     /// The most habitable rooms that a zone can have.
-    pub(in crate::creeps) fn zone_rooms(&self) -> usize {
+    pub(crate) fn zone_rooms(&self) -> usize {
         match self {
             Self::Generated => ZONE_ROOMS,
             Self::Real(map) => map.rooms,
@@ -63,7 +63,7 @@ impl Atlas {
     }
 
     /// Land with `wanted` habitable rooms, which is at most [`Self::zone_rooms`].
-    pub(in crate::creeps) fn land(&self, wanted: usize, random: &mut Random) -> (Land, Ground) {
+    pub(crate) fn land(&self, wanted: usize, random: &mut Random) -> (Land, Ground) {
         let is_enough = |patch: &Patch| patch.habitable >= wanted;
         Land::of(&match self {
             Self::Real(map) => {

@@ -18,12 +18,12 @@ pub(super) const NO_PART: u16 = 0;
 
 /// The places of a room that players can live in.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::creeps) struct Sites {
-    pub(in crate::creeps) controller: Tile,
-    pub(in crate::creeps) source: Tile,
-    pub(in crate::creeps) spawn: Tile,
-    pub(in crate::creeps) tower: Tile,
-    pub(in crate::creeps) portal: Tile,
+pub(crate) struct Sites {
+    pub(crate) controller: Tile,
+    pub(crate) source: Tile,
+    pub(crate) spawn: Tile,
+    pub(crate) tower: Tile,
+    pub(crate) portal: Tile,
 }
 
 pub(super) struct Survey {

@@ -12,55 +12,55 @@
 //! slot that has not changed for long. A sender whose turn is over, either way, keeps quiet for as
 //! long and moves on to its next recipient. Otherwise its retries to a stopped shard would hold the slot.
 
-pub(in crate::creeps) const MAX_SHARDS: usize = 6;
+pub(crate) const MAX_SHARDS: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::creeps) enum Stage {
+pub(crate) enum Stage {
     Write,
     Confirmed,
     Read,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::creeps) struct Message {
-    pub(in crate::creeps) from: u8,
-    pub(in crate::creeps) to: u8,
+pub(crate) struct Message {
+    pub(crate) from: u8,
+    pub(crate) to: u8,
     /// Counts the messages from this sender to this recipient, from 1.
-    pub(in crate::creeps) number: u32,
-    pub(in crate::creeps) stage: Stage,
+    pub(crate) number: u32,
+    pub(crate) stage: Stage,
 }
 
-pub(in crate::creeps) type Slot = Option<Message>;
+pub(crate) type Slot = Option<Message>;
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::creeps) struct Protections {
-    pub(in crate::creeps) sequence_numbers: bool,
+pub(crate) struct Protections {
+    pub(crate) sequence_numbers: bool,
     /// In a shard's own ticks.
-    pub(in crate::creeps) time_out: Option<u8>,
-    pub(in crate::creeps) quiet_ticks: u8,
+    pub(crate) time_out: Option<u8>,
+    pub(crate) quiet_ticks: u8,
 }
 
 impl Protections {
     /// For shards of which the slowest tick lasts up to `ratio` of the fastest. An answer can take
     /// two of the slowest ticks: one that has just missed the message, and one to read it.
-    pub(in crate::creeps) const fn all(ratio: u8) -> Self {
+    pub(crate) const fn all(ratio: u8) -> Self {
         Self { sequence_numbers: true, time_out: Some(2 * ratio + 1), quiet_ticks: 2 * ratio + 1 }
     }
 }
 
 /// What a shard does in one tick.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::creeps) struct Outcome {
+pub(crate) struct Outcome {
     /// What it writes to the slot as the tick ends, if anything.
-    pub(in crate::creeps) write: Option<Slot>,
-    pub(in crate::creeps) acted_on: Option<Message>,
-    pub(in crate::creeps) called_back: Option<Message>,
-    pub(in crate::creeps) lost_race: bool,
+    pub(crate) write: Option<Slot>,
+    pub(crate) acted_on: Option<Message>,
+    pub(crate) called_back: Option<Message>,
+    pub(crate) lost_race: bool,
 }
 
 /// One shard's side. It has at most one message under way to each other shard.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(in crate::creeps) struct Endpoint {
+pub(crate) struct Endpoint {
     shard: u8,
     /// By recipient, the number of the last message, and whether it still awaits its callback.
     sent: [u32; MAX_SHARDS],
@@ -78,24 +78,24 @@ pub(in crate::creeps) struct Endpoint {
 }
 
 impl Endpoint {
-    pub(in crate::creeps) fn new(shard: u8) -> Self {
+    pub(crate) fn new(shard: u8) -> Self {
         Self { shard, ..Self::default() }
     }
 
     /// Queues a message, unless the last one to that shard is still under way.
-    pub(in crate::creeps) fn send(&mut self, to: u8) -> bool {
+    pub(crate) fn send(&mut self, to: u8) -> bool {
         let is_free = !std::mem::replace(&mut self.is_open[usize::from(to)], true);
         self.sent[usize::from(to)] += u32::from(is_free);
         is_free
     }
 
     /// The messages that await their callbacks.
-    pub(in crate::creeps) fn open(&self) -> usize {
+    pub(crate) fn open(&self) -> usize {
         self.is_open.iter().filter(|&&is_open| is_open).count()
     }
 
     /// One tick, given the slot as it was when the tick started.
-    pub(in crate::creeps) fn tick(&mut self, slot: Slot, protections: Protections) -> Outcome {
+    pub(crate) fn tick(&mut self, slot: Slot, protections: Protections) -> Outcome {
         let is_timed_out = self.watch(slot, protections);
         self.quiet_ticks = self.quiet_ticks.saturating_sub(1);
         let mut outcome = Outcome::default();

@@ -1,1 +1,154 @@
+//! Staged worlds for each rule, the model check of the handshake, and properties of generated worlds.
 
+mod empire;
+mod fights;
+mod generated;
+mod handshake;
+mod moving;
+
+use serde_json::{Value, json};
+use swarmbench_engine::Random;
+
+use super::{
+    Reference, Tuned, World,
+    body::{Body, Part},
+    creep::{Goal, Role, State},
+    land::{Atlas, Sites},
+    metrics::Tally,
+    parameters::Parameters,
+    shards::Sector,
+    tile::{SIDE, Tile},
+    zone::{Id, Zone},
+};
+use crate::scenario::{Scenario, Setup, Stepper};
+
+/// A tick that no test reaches.
+const NEVER: u32 = 1 << 30;
+
+fn setup(size: usize, seed: u64, preset: &str) -> Setup {
+    Setup::new::<World>(size, seed).unwrap().with_preset(&preset.replace(", ", "\n")).unwrap()
+}
+
+/// A map export. `digit` gives the terrain at a column and row, counted in tiles from its top left.
+fn export([columns, rows]: [u32; 2], digit: impl Fn(u32, u32) -> char) -> String {
+    let room = |index: u32| {
+        let (column, row) = (index % columns, index / columns);
+        let tiles = (0..SIDE * SIDE).map(|at| digit(column * SIDE + at % SIDE, row * SIDE + at / SIDE));
+        json!({ "room": format!("E{column}S{row}"), "terrain": String::from_iter(tiles) })
+    };
+    json!({ "rooms": Value::from_iter((0..columns * rows).map(room)) }).to_string()
+}
+
+/// The world so many ticks later. It must obey its laws.
+fn advanced<S: Stepper<World>>(world: World, ticks: u32) -> World {
+    let mut stepper = S::load(world);
+    (0..ticks).for_each(|_| stepper.tick(Default::default()));
+    let world = stepper.into_world();
+    assert_eq!(world.validate(), Ok(()));
+    world
+}
+
+impl World {
+    /// One shard with an empty row of rooms, and a player for each list of posts. No post is filled.
+    fn staged(preset: &str, rooms: u32, digit: impl Fn(u32, u32) -> char, players: &[&[Role]]) -> Self {
+        let rules = Parameters { shards: 1, ..Parameters::of(&setup(1, 1, preset)) };
+        let atlas = Atlas::of(Some(&export([rooms, 1], digit))).unwrap();
+        let (land, ground) = atlas.land(rooms as usize, &mut Random::new(1, 0, 0));
+        let mut zones = vec![Zone::wild(rules, land, ground, 1)];
+        let home = zones[0].tile(0, 0).room();
+        for roles in players {
+            zones[0].add_player(true, roles.iter().map(|&role| (role, Some(home), home)));
+        }
+        zones[0].creeps.iter_mut().for_each(|post| post.until = NEVER);
+        Self { rules, size: 1, sectors: vec![Sector::new(1, &mut zones)], zones }
+    }
+
+    /// [`Self::staged`], on plain ground.
+    fn open(preset: &str, rooms: u32, players: &[&[Role]]) -> Self {
+        Self::staged(preset, rooms, |_, _| '0', players)
+    }
+
+    fn zone(&mut self) -> &mut Zone {
+        &mut self.zones[0]
+    }
+
+    fn tile(&self, x: u32, y: u32) -> Tile {
+        self.zones[0].tile(x, y)
+    }
+
+    /// Those of the room in this column.
+    fn sites(&self, column: u32) -> Sites {
+        self.zones[0].land.sites(self.tile(column * SIDE, 0).room())
+    }
+
+    /// Fills a post with a creep of its role, which goes about its work.
+    fn enlist(&mut self, id: Id, tile: Tile, ticks_to_live: u32) {
+        self.zone().enter(id, tile, ticks_to_live);
+        self.zone().tally.creeps_spawned += 1;
+    }
+
+    /// Fills a post with a creep that fights where it stands, and never ages.
+    fn pin(&mut self, id: Id, tile: Tile, parts: &[(Part, u8)], boost: u8) {
+        self.enlist(id, tile, NEVER);
+        let creep = self.zone().creep_mut(id);
+        (creep.body, creep.thinks_at) = (Body::new(parts, boost), NEVER);
+        creep.refit();
+    }
+
+    /// Starts a creep on a trip to the very tile `to`.
+    fn send(&mut self, id: Id, to: Tile) {
+        self.zone().set_state(id, State::OnTrip);
+        self.zone().creep_mut(id).goal = Goal { tile: to, range: 0 };
+        self.zone().tally.trips_started += 1;
+    }
+
+    /// So many ticks later, as both variants agree.
+    fn after(self, ticks: u32) -> Self {
+        let (expected, actual) = (advanced::<Reference>(self.clone(), ticks), advanced::<Tuned>(self, ticks));
+        assert_eq!(expected.checksum(), actual.checksum(), "{}", expected.difference(&actual));
+        actual
+    }
+
+    /// The first tick from now on after which `is_done` holds, which must come within 2,000.
+    fn until(self, is_done: impl Fn(&Self) -> bool) -> Self {
+        let mut stepper = Reference::load(self.clone());
+        let is_last = |_: &u32| {
+            stepper.tick(Default::default());
+            is_done(&stepper.world())
+        };
+        let ticks = (1..=2000).find(is_last).expect("it never happened");
+        self.after(ticks)
+    }
+
+    fn now(&self) -> u32 {
+        self.zones[0].now
+    }
+
+    fn tally(&self) -> Tally {
+        Tally::of_world(self)
+    }
+
+    fn metric(&self, name: &str) -> f64 {
+        self.metrics().iter().find(|metric| metric.0 == name).unwrap().1
+    }
+
+    fn is_alive(&self, id: Id) -> bool {
+        self.zones[0].creep(id).is_alive()
+    }
+
+    fn wounds(&self, id: Id) -> u16 {
+        self.zones[0].creep(id).body.wounds()
+    }
+
+    fn place(&self, id: Id) -> [u32; 2] {
+        self.zones[0].land.position(self.zones[0].creep(id).tile)
+    }
+}
+
+impl Zone {
+    /// The tile at a column and row, counted from the zone's top left.
+    fn tile(&self, x: u32, y: u32) -> Tile {
+        let room = self.land.plots.iter().position(|plot| plot.place == [x / SIDE, y / SIDE]).unwrap();
+        Tile::new(room as u8, x % SIDE, y % SIDE)
+    }
+}

@@ -1,0 +1,89 @@
+//! Whole worlds, on generated terrain and on maps.
+
+use proptest::{prelude::*, sample::select};
+use swarmbench_engine::Random;
+
+use super::{advanced, export, setup};
+use crate::{
+    creeps::{CachedSort, Reference, Tuned, World},
+    scenario::Scenario,
+};
+
+fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+#[test]
+fn the_checksum_is_pinned_at_any_thread_count() {
+    for threads in [1, 2, 7] {
+        let world = on_threads(threads, || advanced::<Tuned>(World::new(&setup(4100, 1, "")).unwrap(), 300));
+        let found = (world.checksum().to_string(), world.tally().trips_completed);
+        assert_eq!(found, ("0".to_owned(), 0), "{threads} threads");
+    }
+}
+
+#[test]
+fn all_that_must_be_seen_is_seen_at_2000_creeps_and_5000_ticks() {
+    let run = |preset| advanced::<Tuned>(World::new(&setup(2000, 1, preset)).unwrap(), 5000);
+    let (world, move_to) = rayon::join(|| run(""), || run("movement = 'move-to'").tally());
+    let cached = world.tally();
+    assert!(5 * cached.nodes_expanded <= move_to.nodes_expanded, "{cached:?} {move_to:?}");
+    assert!(10 * cached.trips_completed >= 9 * move_to.trips_completed, "{cached:?} {move_to:?}");
+    assert!(cached.messages_duplicated == 0 && world.metric("active_share") >= 0.5);
+    let events = "messages_delivered write_races creeps_killed portal_crossings rooms_claimed safe_modes cache_hits";
+    events.split(' ').for_each(|name| assert!(world.metric(name) > 0.0, "{name}"));
+}
+
+#[test]
+fn a_law_that_is_broken_is_named() {
+    let world = World::new(&setup(30, 1, "")).unwrap();
+    let fault = |spoil: fn(&mut World)| {
+        let mut spoilt = world.clone();
+        spoil(&mut spoilt);
+        assert_ne!(spoilt.checksum(), world.checksum());
+        spoilt.validate().unwrap_err()
+    };
+    assert!(fault(|world| world.zone().creeps[1].tile = world.zones[0].creeps[0].tile).contains("shares its tile"));
+    assert!(fault(|world| world.zone().vacate(0)).contains("creeps were spawned"));
+    assert!(fault(|world| world.zone().tally.messages_duplicated = 1).contains("1 again"));
+}
+
+#[test]
+fn a_map_with_no_space_for_a_base_is_refused() {
+    let fault = World::check_map(&export([2, 1], |x, _| if x % 4 == 0 { '1' } else { '0' })).unwrap_err();
+    assert!(fault.to_string().contains("no room has space for a base"));
+}
+
+proptest! {
+    #![proptest_config(super::seeded(24))]
+
+    #[test]
+    fn the_variants_agree_on_any_map_and_parameters(
+        size in select(&[1, 2, 7, 21, 64, 201][..]),
+        threads in 1..4_usize,
+        rooms in prop::option::of([1..4_u32, 1..3_u32]),
+        movement in select(&["cached", "directions", "move-to"][..]),
+        mut preset in prop::sample::subsequence(vec![
+            "cache-paths = 3", "room-routing = false", "max-nodes = 1", "max-room-distance = 0", "cpu-limit = 3",
+            "raiders = 10", "raid-boost = 0", "ramparts = false", "safe-mode = false", "shard-lag = 400",
+            "ping-every = 1",
+        ], 0..5),
+        shards in 1..=6,
+        seed: u64,
+    ) {
+        let chosen = format!("movement = '{movement}', shards = {shards}");
+        preset.push(&chosen);
+        let mut setup = setup(size, seed, &preset.join(", "));
+        if let Some(rooms) = rooms {
+            // Blocks of wall and swamp split rooms, and leave exits that face a wall.
+            let block = |x: u32, y: u32| Random::new(seed, (x / 7).into(), (y / 7).into()).below(5);
+            setup = setup.with_map(&export(rooms, |x, y| ['0', '0', '2', '1', '1'][block(x, y) as usize]));
+        }
+        let world = World::new(&setup).unwrap();
+        let expected = advanced::<Reference>(world.clone(), 300);
+        let others = on_threads(threads, || [advanced::<CachedSort>, advanced::<Tuned>].map(|run| run(world.clone(), 300)));
+        for other in others {
+            prop_assert_eq!(other.checksum(), expected.checksum(), "{}", expected.difference(&other));
+        }
+    }
+}
