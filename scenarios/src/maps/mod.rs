@@ -6,7 +6,7 @@ mod scen;
 pub(crate) mod screeps;
 
 pub(crate) use generate::cave;
-pub use generate::{Layout, generate, random_queries};
+pub use generate::{Layout, generate, random_edits, random_queries};
 pub use scen::{Published, parse_scen};
 use swarmbench_kernels::path::Map;
 
