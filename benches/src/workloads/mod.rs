@@ -28,6 +28,7 @@ pub use self::{
     nearest::Nearest,
     path::{PathAnswer, PathBatch},
     scan::Scan,
+    schedule::Schedule,
     spread::Spread,
 };
 use crate::Bench;

@@ -19,17 +19,24 @@ const INPUT_BYTES: f64 = 10.0;
 const WORKING_BYTES: f64 = 48.0;
 
 pub(super) fn add_to(bench: crate::Bench) -> crate::Bench {
-    bench.workload::<Tick>()
+    bench.workload::<Schedule>()
 }
 
-pub(super) struct Tick {
+/// The input of `schedule`. The answer is the processes in the order that they ran, padded with −1.
+pub struct Schedule {
     processes: Processes,
     allowance: u64,
 }
 
-impl Tick {
-    fn table(&self) -> Table<'_> {
+impl Schedule {
+    /// The processes.
+    pub fn table(&self) -> Table<'_> {
         self.processes.table()
+    }
+
+    /// The cost from which no more processes start.
+    pub fn allowance(&self) -> u64 {
+        self.allowance
     }
 
     /// The order by a binary heap of the waiting processes, which shares no code with a variant.
@@ -54,7 +61,7 @@ impl Tick {
     }
 }
 
-impl Indexed for Tick {
+impl Indexed for Schedule {
     fn rows(&self) -> usize {
         self.processes.parent.len()
     }
@@ -85,7 +92,7 @@ fn read(folder: &Path) -> Result<Processes, Error> {
     Ok(Processes::new(priority.read()?, cost.read()?, parent))
 }
 
-impl Workload for Tick {
+impl Workload for Schedule {
     type Answer = Vec<i32>;
 
     fn describe() -> Description {
@@ -96,22 +103,25 @@ impl Workload for Tick {
             .tour(1000)
             .param(Param::integer("allowance", NO_LIMIT, 0..=NO_LIMIT, about))
             .reads(Source::Input)
+            .answer_arrays(&["order"])
     }
 
     fn variants() -> Vec<Variant<Self>> {
         vec![
             Variant::new(
                 "reference",
-                Reusing(|tick: &Self, order, ()| schedule::reference(tick.table(), tick.allowance, order)),
+                Reusing(|input: &Self, order, ()| schedule::reference(input.table(), input.allowance, order)),
             ),
             Variant::new(
                 "cached-sort",
-                Reusing(|tick: &Self, order, ()| schedule::cached_sort(tick.table(), tick.allowance, order)),
+                Reusing(|input: &Self, order, ()| {
+                    schedule::cached_sort(input.table(), input.allowance, order)
+                }),
             ),
             Variant::new(
                 "tuned",
-                Reusing(|tick: &Self, order, scratch| {
-                    schedule::tuned(tick.table(), tick.allowance, order, scratch)
+                Reusing(|input: &Self, order, scratch| {
+                    schedule::tuned(input.table(), input.allowance, order, scratch)
                 }),
             ),
         ]
@@ -119,7 +129,7 @@ impl Workload for Tick {
 
     fn footprint(request: &Request) -> Result<Footprint, Error> {
         let rows = row_count(request)? as f64;
-        Ok(Footprint::new(INPUT_BYTES * rows, WORKING_BYTES * rows))
+        Ok(Footprint::new(INPUT_BYTES * rows, WORKING_BYTES * rows).of_size(rows as usize))
     }
 
     fn make(request: &Request) -> Result<Self, Error> {
@@ -153,7 +163,11 @@ impl Workload for Tick {
 
     fn spot_check(&self, order: &Vec<i32>) -> SpotCheck {
         let expected = self.by_heap();
-        if *order == expected { SpotCheck::Independent } else { SpotCheck::Wrong(self.difference(&expected, order)) }
+        if *order == expected {
+            SpotCheck::Independent
+        } else {
+            SpotCheck::Wrong(self.difference(&expected, order))
+        }
     }
 
     /// Of a user's table the first rows are kept, and a parent beyond them becomes one of them.
@@ -173,5 +187,9 @@ impl Workload for Tick {
         out.write("cost", &shape, cost.iter().copied())?;
         out.write("parent", &shape, parent.iter().copied())?;
         out.write("order", &shape, order.iter().copied())
+    }
+
+    fn read_answer(&self, folder: &Path) -> Result<Vec<i32>, Error> {
+        Array::open(folder, "order", &[Some(self.rows())])?.read()
     }
 }

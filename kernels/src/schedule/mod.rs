@@ -56,6 +56,21 @@ impl<'a> Table<'a> {
         Self { priority, cost, parent }
     }
 
+    /// The higher runs first.
+    pub fn priority(self) -> &'a [u16] {
+        self.priority
+    }
+
+    /// What a run spends.
+    pub fn cost(self) -> &'a [u32] {
+        self.cost
+    }
+
+    /// The process that adds each one, or [`NONE`].
+    pub fn parent(self) -> &'a [i32] {
+        self.parent
+    }
+
     fn len(self) -> usize {
         self.parent.len()
     }

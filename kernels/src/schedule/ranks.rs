@@ -5,7 +5,8 @@ const DIGITS: usize = 256;
 
 /// Fills `ranked` with the processes by falling priority, ties by rising index.
 pub(super) fn rank(priority: &[u16], ranked: &mut [i32], spare: &mut Vec<i32>) {
-    let (least, most) = priority.iter().fold((u16::MAX, 0), |(least, most), &of| (least.min(of), most.max(of)));
+    let (least, most) =
+        priority.iter().fold((u16::MAX, 0), |(least, most), &of| (least.min(of), most.max(of)));
     let Some(span) = most.checked_sub(least).map(usize::from) else { return };
     let keys = (0..).zip(priority.iter().map(|&of| most - of));
     if span < DIGITS {

@@ -23,7 +23,8 @@ pub fn reference(table: Table, allowance: u64, order: &mut [i32]) {
 /// The processes that wait, the next to run first.
 pub(super) fn waiting(table: Table, has_run: &[bool]) -> Vec<usize> {
     let is_added = |process: usize| table.parent[process] == NONE || has_run[table.parent[process] as usize];
-    let mut waiting: Vec<_> = (0..table.len()).filter(|&process| !has_run[process] && is_added(process)).collect();
+    let mut waiting: Vec<_> =
+        (0..table.len()).filter(|&process| !has_run[process] && is_added(process)).collect();
     // The sort is stable, so ties stay in the order of their indices.
     waiting.sort_by_key(|&process| Reverse(table.priority[process]));
     waiting

@@ -83,7 +83,8 @@ impl Scratch {
             } else if let Ok(parent) = usize::try_from(table.parent[row])
                 && self.links[parent].first_parked != HAS_RUN
             {
-                self.links[row].next_sibling = std::mem::replace(&mut self.links[parent].first_parked, process);
+                self.links[row].next_sibling =
+                    std::mem::replace(&mut self.links[parent].first_parked, process);
             } else {
                 ran += self.run_family(table, process, &mut order[ran..]);
             }

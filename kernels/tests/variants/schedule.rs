@@ -68,5 +68,8 @@ fn a_long_chain_and_a_wide_fan_run_in_order() {
 
 #[test]
 fn a_parent_must_be_none_or_a_row() {
-    assert_eq!([[-1, 1], [-1, 2], [-2, 0]].map(|rows| schedule::first_orphan(&rows)), [None, Some(1), Some(0)]);
+    assert_eq!(
+        [[-1, 1], [-1, 2], [-2, 0]].map(|rows| schedule::first_orphan(&rows)),
+        [None, Some(1), Some(0)]
+    );
 }

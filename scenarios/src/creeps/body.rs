@@ -51,7 +51,9 @@ impl Body {
 
     /// The parts that add fatigue: all but those that move, and empty carriers.
     pub(super) fn weight(&self, is_loaded: bool) -> u8 {
-        self.size() - self.counts[Part::Move as usize] - if is_loaded { 0 } else { self.counts[Part::Carry as usize] }
+        self.size()
+            - self.counts[Part::Move as usize]
+            - if is_loaded { 0 } else { self.counts[Part::Carry as usize] }
     }
 
     fn hits_of(&self, part: Part) -> u16 {
@@ -75,6 +77,7 @@ impl Body {
         let (tough, tenths) = (u32::from(self.hits_of(Part::Tough)), TOUGH_TENTHS[usize::from(self.boost)]);
         let shielded = damage.min(tough * 10 / tenths);
         let taken = (shielded * tenths + 5) / 10 + (damage - shielded);
-        self.hits = (u32::from(self.hits) + healing).saturating_sub(taken).min(self.full_hits().into()) as u16;
+        self.hits =
+            (u32::from(self.hits) + healing).saturating_sub(taken).min(self.full_hits().into()) as u16;
     }
 }

@@ -42,7 +42,9 @@ impl PathCache {
     }
 
     pub(super) fn get(&mut self, from: Tile, goal: Goal, now: u32) -> Option<Path> {
-        let place = self.places(from, goal).find(|&at| (self.labels[at].from, self.labels[at].goal) == (from, goal))?;
+        let place = self
+            .places(from, goal)
+            .find(|&at| (self.labels[at].from, self.labels[at].goal) == (from, goal))?;
         self.labels[place].used_at = now + 1;
         Some(self.paths[place])
     }
@@ -56,6 +58,7 @@ impl PathCache {
     /// Drops each path for which `is_cut` holds, given its first tile, and counts them.
     pub(super) fn drop_paths(&mut self, is_cut: impl Fn(Tile, &Path) -> bool) -> u64 {
         let held = self.labels.iter_mut().zip(&self.paths).filter(|(label, _)| label.used_at > 0);
-        held.filter(|(label, path)| is_cut(label.from, path)).map(|(label, _)| *label = Label::FREE).count() as u64
+        held.filter(|(label, path)| is_cut(label.from, path)).map(|(label, _)| *label = Label::FREE).count()
+            as u64
     }
 }

@@ -15,6 +15,11 @@ impl Hasher for Digest {
         self.0
     }
 
+    /// Lengths and the tags of enums come this way, and must not depend on the width of a pointer.
+    fn write_usize(&mut self, value: usize) {
+        self.write_u64(value as u64);
+    }
+
     fn write(&mut self, bytes: &[u8]) {
         for chunk in bytes.chunks(8) {
             let mut word = [0; 8];
@@ -37,7 +42,11 @@ fn of_zone(zone: &Zone) -> u64 {
 }
 
 pub(super) fn of_world(world: &World) -> Checksum {
-    let zones = world.zones.par_iter().enumerate().map(|(number, zone)| Checksum::of_row(number as u64, of_zone(zone)));
+    let zones = world
+        .zones
+        .par_iter()
+        .enumerate()
+        .map(|(number, zone)| Checksum::of_row(number as u64, of_zone(zone)));
     Checksum::of_rows([zones.sum::<Checksum>().to_bits(), digest(&world.sectors)])
 }
 
@@ -47,7 +56,9 @@ pub(super) fn difference(expected: &World, actual: &World) -> String {
         return "its messages or clocks differ".to_owned();
     };
     match expected.creeps.iter().zip(&actual.creeps).enumerate().find(|(_, (a, b))| digest(a) != digest(b)) {
-        Some((id, (expected, actual))) => format!("post {id} of zone {number} is {actual:?}, not {expected:?}"),
+        Some((id, (expected, actual))) => {
+            format!("post {id} of zone {number} is {actual:?}, not {expected:?}")
+        }
         None => format!("the rooms, players or counts of zone {number} differ"),
     }
 }

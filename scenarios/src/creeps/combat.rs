@@ -42,7 +42,8 @@ pub(super) fn output(body: &Body, victim: Option<u32>, patient: Option<u32>) -> 
         _ => 0,
     };
     let ranged = power(Part::Ranged, RANGED_ATTACK, victim, FAR_RANGE);
-    match (power(Part::Heal, HEAL, patient, MELEE_RANGE), power(Part::Heal, RANGED_HEAL, patient, FAR_RANGE)) {
+    match (power(Part::Heal, HEAL, patient, MELEE_RANGE), power(Part::Heal, RANGED_HEAL, patient, FAR_RANGE))
+    {
         (0, 0) => (power(Part::Attack, ATTACK, victim, MELEE_RANGE) + ranged, 0),
         (0, from_afar) => (0, from_afar),
         (close, _) => (ranged, close),
@@ -54,7 +55,8 @@ impl Zone {
     pub(super) fn strike(&mut self, effects: &mut [Effect]) {
         effects.sort_unstable_by_key(|effect| effect.target);
         for same in effects.chunk_by(|a, b| a.target == b.target) {
-            let (damage, healing) = same.iter().fold((0, 0), |sum, one| (sum.0 + one.damage, sum.1 + one.healing));
+            let (damage, healing) =
+                same.iter().fold((0, 0), |sum, one| (sum.0 + one.damage, sum.1 + one.healing));
             match same[0].target {
                 Target::Creep(id) => self.wound(id, damage, healing),
                 Target::Spawn(room) => self.batter(room, damage),

@@ -38,7 +38,11 @@ impl Role {
     }
 
     pub(super) const fn life_ticks(self) -> u32 {
-        if matches!(self, Self::Claimer | Self::Envoy | Self::Breaker) { CLAIMER_LIFE_TICKS } else { LIFE_TICKS }
+        if matches!(self, Self::Claimer | Self::Envoy | Self::Breaker) {
+            CLAIMER_LIFE_TICKS
+        } else {
+            LIFE_TICKS
+        }
     }
 
     pub(super) fn body(self, raid_boost: u8) -> Body {

@@ -107,7 +107,8 @@ impl Zone {
 
     fn enter_portal(&mut self, id: Id) {
         let (creep, now) = (self.creep(id), self.now);
-        let portal = self.portals.iter().position(|&room| room == creep.tile.room()).expect("it is at a portal");
+        let portal =
+            self.portals.iter().position(|&room| room == creep.tile.room()).expect("it is at a portal");
         let (player, ticks_to_live) = (usize::from(creep.player), creep.until - now);
         if self.players[player].leaving.is_none() {
             self.players[player].leaving = Some(Traveller { portal: portal as u8, ticks_to_live });

@@ -66,7 +66,11 @@ pub(super) fn draw(world: &World, side: usize) -> Picture {
         paint(zone, |tile, reach, ink| {
             let position = zone.land.position(tile);
             let middle = [0, 1].map(|axis| f64::from(corner[axis] + position[axis]) + 0.5);
-            picture.fill(middle.map(|at| (at - reach) * scale), middle.map(|at| (at + reach) * scale), ink as u8);
+            picture.fill(
+                middle.map(|at| (at - reach) * scale),
+                middle.map(|at| (at + reach) * scale),
+                ink as u8,
+            );
         });
     }
     picture
@@ -89,7 +93,9 @@ fn paint(zone: &Zone, mut mark: impl FnMut(Tile, f64, Ink)) {
         mark(sites.source, 1.0, Ink::Source);
         mark(sites.controller, if room.has_ramparts { 1.5 } else { 0.5 }, Ink::Controller);
         let owned = if room.is_base { Ink::Base } else { Ink::Colony };
-        for (tile, reach, ink) in [(sites.spawn, 1.5, owned), (sites.tower, 0.5, owned), (sites.portal, 1.5, Ink::Portal)] {
+        for (tile, reach, ink) in
+            [(sites.spawn, 1.5, owned), (sites.tower, 0.5, owned), (sites.portal, 1.5, Ink::Portal)]
+        {
             if zone.ground.is_built(tile) {
                 mark(tile, reach, ink);
             }

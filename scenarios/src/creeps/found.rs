@@ -106,9 +106,14 @@ impl Zone {
     }
 
     /// Adds a player with these posts, each a role, a base and a beat.
-    pub(super) fn add_player(&mut self, is_home: bool, posts: impl IntoIterator<Item = (Role, Option<u8>, u8)>) {
+    pub(super) fn add_player(
+        &mut self,
+        is_home: bool,
+        posts: impl IntoIterator<Item = (Role, Option<u8>, u8)>,
+    ) {
         let (number, first) = (self.players.len() as u8, self.creeps.len());
-        self.creeps.extend(posts.into_iter().map(|(role, base, beat)| Creep::vacant(number, role, base, beat)));
+        self.creeps
+            .extend(posts.into_iter().map(|(role, base, beat)| Creep::vacant(number, role, base, beat)));
         self.players.push(Player {
             posts: first as Id..self.creeps.len() as Id,
             is_home,
@@ -131,7 +136,11 @@ impl Zone {
         self.players[usize::from(player)].owned |= 1 << number;
         self.ground.set_built(sites.spawn, true);
         self.ground.set_built(sites.tower, true);
-        sites.controller.ring(1).filter(|_| room.has_ramparts).for_each(|tile| self.ground.raise_rampart(tile));
+        sites
+            .controller
+            .ring(1)
+            .filter(|_| room.has_ramparts)
+            .for_each(|tile| self.ground.raise_rampart(tile));
     }
 
     /// Gives a territory to each player who has a number of `posts` here. Two rooms in five are bases.
@@ -153,12 +162,15 @@ impl Zone {
             };
             let own = &rooms[resident * rooms.len() / residents..(resident + 1) * rooms.len() / residents];
             let count = (2 * own.len() / 5).max(1);
-            let bases: Vec<u8> = (0..count).map(|base| own[(2 * base + 1) * own.len() / (2 * count)]).collect();
+            let bases: Vec<u8> =
+                (0..count).map(|base| own[(2 * base + 1) * own.len() / (2 * count)]).collect();
             let raids = resident < self.rules.raiders;
             let post = |post: usize| {
                 let (role, beat) = (role(post, raids, has_portals), own[post % own.len()]);
                 let base = match role {
-                    Role::Hauler => bases.iter().min_by_key(|&&base| land.hops(land.sites(beat).source, base)),
+                    Role::Hauler => {
+                        bases.iter().min_by_key(|&&base| land.hops(land.sites(beat).source, base))
+                    }
                     _ => bases.get(post / 50 % count),
                 };
                 (role, base.copied(), beat)
@@ -172,12 +184,14 @@ impl Zone {
     /// Paves the way of each loaded hauler.
     fn lay_roads(&mut self) {
         let haulers = self.creeps.iter().filter(|post| post.role == Role::Hauler);
-        let mut hauls: Vec<_> = haulers.filter_map(|post| Some((post.player, post.base?, post.beat))).collect();
+        let mut hauls: Vec<_> =
+            haulers.filter_map(|post| Some((post.player, post.base?, post.beat))).collect();
         hauls.sort_unstable();
         hauls.dedup();
         let mut planner = Planner::new(true);
         for (player, base, beat) in hauls {
-            let (source, goal) = (self.land.sites(beat).source, Goal { tile: self.land.sites(base).spawn, range: 1 });
+            let (source, goal) =
+                (self.land.sites(beat).source, Goal { tile: self.land.sites(base).spawn, range: 1 });
             source.ring(1).chain(goal.tile.ring(1)).for_each(|tile| self.ground.pave(tile));
             let mut from = source;
             // A leg ends in the next region, or gives out after many steps on its way there.
@@ -201,8 +215,13 @@ impl Zone {
             }
             let room = if role == Role::Hauler { beat } else { base };
             let region = self.land.region(self.land.sites(room).spawn);
-            let mut tiles = (0..1000).map(|_| Tile::new(room, random.below(SIDE.into()) as u32, random.below(SIDE.into()) as u32));
-            let is_free = |&tile: &Tile| self.land.region(tile) == region && self.toll(tile, player).is_some() && !self.is_occupied(tile);
+            let mut tiles = (0..1000)
+                .map(|_| Tile::new(room, random.below(SIDE.into()) as u32, random.below(SIDE.into()) as u32));
+            let is_free = |&tile: &Tile| {
+                self.land.region(tile) == region
+                    && self.toll(tile, player).is_some()
+                    && !self.is_occupied(tile)
+            };
             if let Some(tile) = tiles.find(is_free) {
                 self.enter(id, tile, 1 + random.below(role.life_ticks().into()) as u32);
                 self.tally.creeps_spawned += 1;

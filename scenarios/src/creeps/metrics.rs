@@ -18,8 +18,8 @@ macro_rules! tally {
                 Self { $($name: sum(|tally| tally.$name),)* cpu_spent: sum(|tally| tally.cpu_spent) }
             }
 
-            fn named(&self) -> Vec<(&'static str, f64)> {
-                vec![$((stringify!($name), self.$name as f64),)*]
+            fn named_since(&self, earlier: &Self) -> Vec<(&'static str, f64)> {
+                vec![$((stringify!($name), (self.$name - earlier.$name) as f64),)*]
             }
         }
     };
@@ -66,13 +66,17 @@ impl World {
 pub(super) fn of_world(world: &World) -> Vec<(&'static str, f64)> {
     let tally = Tally::of_world(world);
     let at_home = world.zones.iter().flat_map(|zone| &zone.players).filter(|player| player.is_home);
-    let bucket = at_home.clone().map(|player| f64::from(player.bucket.0)).sum::<f64>() / at_home.count() as f64;
+    let bucket =
+        at_home.clone().map(|player| f64::from(player.bucket.0)).sum::<f64>() / at_home.count() as f64;
     let on_trips: u64 = world.sectors.iter().flat_map(|sector| sector.recent).map(u64::from).sum();
-    let posts: u64 =
-        world.sectors.iter().map(|sector| u64::from(sector.size) * sector.clock.clamp(1, RECENT_TICKS as u64)).sum();
-    let mut metrics = tally.named();
+    let posts: u64 = world
+        .sectors
+        .iter()
+        .map(|sector| u64::from(sector.size) * sector.clock.clamp(1, RECENT_TICKS as u64))
+        .sum();
+    let mut metrics = tally.named_since(&world.uncounted);
     metrics.extend([
-        ("cpu_spent", tally.cpu_spent as f64 / f64::from(cpu::ONE)),
+        ("cpu_spent", (tally.cpu_spent - world.uncounted.cpu_spent) as f64 / f64::from(cpu::ONE)),
         ("bucket", bucket / f64::from(cpu::ONE)),
         ("creeps_alive", world.count_creeps(Creep::is_alive) as f64),
         ("rooms", world.zones.iter().map(|zone| zone.rooms.len()).sum::<usize>() as f64),

@@ -19,7 +19,11 @@ pub(super) const DECLARED: &[Parameter] = &[
     Parameter::new("ramparts", Domain::Flag, "whether bases have ramparts around their controllers"),
     Parameter::new("safe-mode", Domain::Flag, "whether players call on safe mode"),
     Parameter::new("shards", Domain::Integer(1..=MAX_SHARDS as u64), "the number of shards"),
-    Parameter::new("shard-lag", Domain::Integer(0..=400), "the percent of a tick that each further shard adds"),
+    Parameter::new(
+        "shard-lag",
+        Domain::Integer(0..=400),
+        "the percent of a tick that each further shard adds",
+    ),
     Parameter::new("ping-every", Domain::Integer(1..=1_000_000), "the mean ticks between a shard's pings"),
     Parameter::new("sequence-numbers", Domain::Flag, "whether shards know a message that comes twice"),
 ];

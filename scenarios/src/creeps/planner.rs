@@ -51,7 +51,8 @@ pub(super) struct Planner {
 
 impl Planner {
     pub(super) fn new(room_routing: bool) -> Self {
-        let mut search = Search::dense(if room_routing { ROOM_TILES } else { MAX_ROOMS * ROOM_TILES }, QUEUE_STEP);
+        let mut search =
+            Search::dense(if room_routing { ROOM_TILES } else { MAX_ROOMS * ROOM_TILES }, QUEUE_STEP);
         search.start(&Fan, 0);
         search.resume(&Fan, u64::MAX);
         Self { search, creeps: vec![0; MAX_ROOMS * ROOM_TILES / 64], trail: Vec::with_capacity(ROOM_TILES) }
@@ -78,7 +79,8 @@ impl Planner {
         self.trail.clear();
         self.trail.extend(self.search.trace(end).map(|node| leg.tile(node)));
         seen.for_each(|tile| self.creeps[tile / 64] = 0);
-        let path = self.trail.windows(2).rev().map(|step| step[1].direction_to(step[0])).chain(crossing).collect();
+        let path =
+            self.trail.windows(2).rev().map(|step| step[1].direction_to(step[0])).chain(crossing).collect();
         Plan { path, progress, nodes: self.search.expanded() }
     }
 }
@@ -98,7 +100,15 @@ struct Leg<'a> {
 
 impl<'a> Leg<'a> {
     fn new(zone: &'a Zone, request: Request, exit: Option<Exit>, creeps: &'a [u64]) -> Self {
-        let mut leg = Self { zone, land: &zone.land, request, exit, creeps, ends: [[0; 2]; 2], nearest: Cell::default() };
+        let mut leg = Self {
+            zone,
+            land: &zone.land,
+            request,
+            exit,
+            creeps,
+            ends: [[0; 2]; 2],
+            nearest: Cell::default(),
+        };
         leg.ends = match exit {
             None => {
                 let range = request.goal.range as i32;
@@ -123,7 +133,8 @@ impl<'a> Leg<'a> {
     }
 
     fn position(&self, tile: Tile) -> [i32; 2] {
-        if self.request.room_routing { [tile.x(), tile.y()] } else { self.land.position(tile) }.map(|at| at as i32)
+        if self.request.room_routing { [tile.x(), tile.y()] } else { self.land.position(tile) }
+            .map(|at| at as i32)
     }
 }
 
@@ -149,7 +160,8 @@ impl Space for Leg<'_> {
     #[inline]
     fn estimate(&self, node: u32) -> u64 {
         let at = self.position(self.tile(node));
-        let [x, y] = [0, 1].map(|axis| (self.ends[axis][0] - at[axis]).max(at[axis] - self.ends[axis][1]).max(0) as u64);
+        let [x, y] = [0, 1]
+            .map(|axis| (self.ends[axis][0] - at[axis]).max(at[axis] - self.ends[axis][1]).max(0) as u64);
         STEP_ESTIMATE * x.max(y) + x.min(y)
     }
 

@@ -33,8 +33,11 @@ impl<const CACHES_SORT: bool> Method for Plain<CACHES_SORT> {
     }
 
     fn traffic(&mut self, zone: &mut Zone, steps: &[Step]) {
-        let mut holders = FxHashMap::<Tile, Id>::with_capacity_and_hasher(zone.creeps.len(), Default::default());
-        holders.extend((0..).zip(&zone.creeps).filter(|(_, creep)| creep.is_alive()).map(|(id, creep)| (creep.tile, id)));
+        let mut holders =
+            FxHashMap::<Tile, Id>::with_capacity_and_hasher(zone.creeps.len(), Default::default());
+        holders.extend(
+            (0..).zip(&zone.creeps).filter(|(_, creep)| creep.is_alive()).map(|(id, creep)| (creep.tile, id)),
+        );
         let mut winners = FxHashMap::<Tile, Id>::with_capacity_and_hasher(steps.len(), Default::default());
         let mut wishes: Vec<Option<(Tile, u8)>> = vec![None; zone.creeps.len()];
         for &Step { id, to } in steps {

@@ -28,7 +28,8 @@ pub(super) struct Room {
 
 impl Room {
     pub(super) fn claim(&mut self, player: u8, now: u32) {
-        (self.owner, self.spawn_ready_at, self.lapses_at) = (Some(player), now + BUILD_TICKS, now + COLONY_TICKS);
+        (self.owner, self.spawn_ready_at, self.lapses_at) =
+            (Some(player), now + BUILD_TICKS, now + COLONY_TICKS);
     }
 
     pub(super) fn is_foreign_to(&self, player: u8) -> bool {

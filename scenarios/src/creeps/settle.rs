@@ -7,6 +7,7 @@ use super::{
     Tuned, World,
     found::{self, Capacity},
     land::Atlas,
+    metrics::Tally,
     parameters::Parameters,
 };
 use crate::{
@@ -27,7 +28,7 @@ pub(super) fn at_birth(setup: &Setup) -> Result<World, ParseError> {
 }
 
 pub(super) fn settled(setup: &Setup, progress: Progress) -> Result<World, ParseError> {
-    assemble(setup, |sector, copies| {
+    let world = assemble(setup, |sector, copies| {
         let mut stepper = Tuned::load(sector);
         for tick in 0..SETTLING_TICKS {
             progress(tick as f64 / SETTLING_TICKS as f64);
@@ -38,22 +39,25 @@ pub(super) fn settled(setup: &Setup, progress: Progress) -> Result<World, ParseE
             stepper.world()
         };
         (0..copies.min(MOMENTS)).map(moment).collect()
-    })
+    })?;
+    Ok(World { uncounted: Tally::of_world(&world), ..world })
 }
 
 /// `ripen` turns a new sector into the models from which a number of copies are taken.
 fn assemble(setup: &Setup, ripen: impl Fn(World, usize) -> Vec<World>) -> Result<World, ParseError> {
     let (rules, atlas) = (Parameters::of(setup), Atlas::of(setup.map())?);
     let full = Capacity::of(&atlas, rules.shards).sector;
-    let mut world = World { rules, size: setup.size(), sectors: Vec::new(), zones: Vec::new() };
+    let mut world = World::of(rules, setup.size(), Vec::new(), Vec::new());
     for (size, copies) in [(full, setup.size() / full), (setup.size() % full, 1)] {
         if size * copies > 0 {
             let (sector, zones) = found::sector(rules, &atlas, size, setup.seed());
-            let models = ripen(World { rules, size, sectors: vec![sector], zones }, copies);
+            let models = ripen(World::of(rules, size, vec![sector], zones), copies);
             let model = |copy: usize| &models[copy % models.len()];
             world.sectors.extend((0..copies).map(|copy| model(copy).sectors[0].clone()));
             let zones = (0..copies * rules.shards).into_par_iter();
-            world.zones.par_extend(zones.map(|zone| model(zone / rules.shards).zones[zone % rules.shards].clone()));
+            world
+                .zones
+                .par_extend(zones.map(|zone| model(zone / rules.shards).zones[zone % rules.shards].clone()));
         }
     }
     for (number, zone) in (0..).zip(&mut world.zones) {

@@ -43,11 +43,14 @@ pub(super) struct Runner<M> {
 impl<M: Method> Runner<M> {
     pub(super) fn new(world: World) -> Self {
         let posts = world.zones.iter().map(|zone| zone.creeps.len()).max().unwrap_or(0);
-        Self { scratch: PerThread::new(|| (Desk::new(posts, world.rules.room_routing), M::new(posts))), world }
+        Self {
+            scratch: PerThread::new(|| (Desk::new(posts, world.rules.room_routing), M::new(posts))),
+            world,
+        }
     }
 
     pub(super) fn tick(&mut self, phases: Phases) {
-        let (World { rules, sectors, zones, size }, scratch) = (&mut self.world, &self.scratch);
+        let (World { rules, sectors, zones, size, .. }, scratch) = (&mut self.world, &self.scratch);
         let (shards, players) = (rules.shards, zones[0].players.len());
         let job_zones = (JOB_CREEPS * zones.len() / *size).max(1);
         phases.run("zones", |phase| {

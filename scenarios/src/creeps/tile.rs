@@ -64,7 +64,8 @@ impl Tile {
     /// The tiles at exactly `range`, which must all lie in the room.
     pub(super) fn ring(self, range: u32) -> impl Iterator<Item = Self> {
         let span = move |middle: u32| middle - range..=middle + range;
-        let square = span(self.y()).flat_map(move |y| span(self.x()).map(move |x| Self::new(self.room(), x, y)));
+        let square =
+            span(self.y()).flat_map(move |y| span(self.x()).map(move |x| Self::new(self.room(), x, y)));
         square.filter(move |&tile| self.range(tile) == range)
     }
 

@@ -81,7 +81,9 @@ impl Method for Planes {
         for (place, &Step { id, to }) in steps.iter().enumerate() {
             prefetch(&zone.ground.0, steps.get(place + PREFETCH_STEPS).map_or(0, |step| step.to.index()));
             let (creep, from) = (zone.creep(id), zone.creep(id).tile);
-            let Some(toll) = zone.toll(to, creep.player).filter(|_| creep.is_alive() && !won.has(to)) else { continue };
+            let Some(toll) = zone.toll(to, creep.player).filter(|_| creep.is_alive() && !won.has(to)) else {
+                continue;
+            };
             if held.has(to) {
                 won.flip(to, true);
                 leaving.flip(from, true);

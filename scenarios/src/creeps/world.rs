@@ -9,7 +9,8 @@ use super::{
     draw,
     found::{CACHE_SHRINK_ABROAD, CREEPS_PER_ROOM, Capacity},
     land::Atlas,
-    laws, metrics,
+    laws,
+    metrics::{self, Tally},
     parameters::{self, Parameters},
     settle,
     shards::Sector,
@@ -35,9 +36,15 @@ pub struct World {
     pub(super) sectors: Vec<Sector>,
     /// Sector by sector, one for each shard.
     pub(super) zones: Vec<Zone>,
+    /// The events of settling, which the metrics leave out.
+    pub(super) uncounted: Tally,
 }
 
 impl World {
+    pub(super) fn of(rules: Parameters, size: usize, sectors: Vec<Sector>, zones: Vec<Zone>) -> Self {
+        Self { rules, size, sectors, zones, uncounted: Tally::default() }
+    }
+
     /// Finds whatever would keep a world from being made on the Screeps terrain in `text`.
     pub fn check_map(text: &str) -> Result<(), ParseError> {
         Atlas::of(Some(text)).map(drop)

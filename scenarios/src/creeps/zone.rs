@@ -135,7 +135,10 @@ impl Zone {
 
     /// The raiders in `room` that are not `player`'s.
     pub(super) fn threats(&self, player: u8, room: u8) -> impl Iterator<Item = Id> {
-        self.roster(room).iter().filter(move |entry| entry.role.raids() && entry.player != player).map(|entry| entry.id)
+        self.roster(room)
+            .iter()
+            .filter(move |entry| entry.role.raids() && entry.player != player)
+            .map(|entry| entry.id)
     }
 
     pub(super) fn is_occupied(&self, tile: Tile) -> bool {
@@ -152,7 +155,8 @@ impl Zone {
     pub(super) fn enter(&mut self, id: Id, tile: Tile, ticks_to_live: u32) {
         let &Creep { player, role, base, beat, .. } = self.creep(id);
         let (until, body) = (self.now + ticks_to_live, role.body(self.rules.raid_boost));
-        *self.creep_mut(id) = Creep { tile, until, body, state: State::Idle, ..Creep::vacant(player, role, base, beat) };
+        *self.creep_mut(id) =
+            Creep { tile, until, body, state: State::Idle, ..Creep::vacant(player, role, base, beat) };
         self.creep_mut(id).refit();
         self.rosters[usize::from(tile.room())].0.push(Entry { id, player, role });
     }
@@ -162,7 +166,8 @@ impl Zone {
         self.set_state(id, State::Vacant);
         self.strike_off(id, self.creep(id).tile.room());
         let (now, creep) = (self.now, self.creep_mut(id));
-        creep.until = now + if matches!(creep.role, Role::Claimer | Role::Envoy) { CLAIMER_PAUSE_TICKS } else { 0 };
+        creep.until =
+            now + if matches!(creep.role, Role::Claimer | Role::Envoy) { CLAIMER_PAUSE_TICKS } else { 0 };
     }
 
     /// Makes a creep drop its path, and any trip that it has not completed.
@@ -187,6 +192,8 @@ impl Zone {
 
     fn strike_off(&mut self, id: Id, room: u8) -> Entry {
         let entries = &mut self.rosters[usize::from(room)].0;
-        entries.swap_remove(entries.iter().position(|entry| entry.id == id).expect("a creep is listed in its room"))
+        entries.swap_remove(
+            entries.iter().position(|entry| entry.id == id).expect("a creep is listed in its room"),
+        )
     }
 }

@@ -50,7 +50,8 @@ impl Atlas {
             return Err(ParseError::new(1, "creeps needs Screeps terrain as JSON, and this is not JSON"));
         }
         let map = Surveyed::new(screeps::terrain(text)?);
-        let cramped = "no room has space for a base, which needs five open squares of 5x5 tiles joined by a way";
+        let cramped =
+            "no room has space for a base, which needs five open squares of 5x5 tiles joined by a way";
         if map.rooms == 0 { Err(ParseError::new(1, cramped)) } else { Ok(Self::Real(map)) }
     }
 

@@ -3,13 +3,14 @@
 //! Walls may split a room, so routes run over *regions*: the parts of a room that hang together.
 
 mod atlas;
+mod flood;
 mod patch;
 mod survey;
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, iter::once};
 
 pub(super) use self::{atlas::Atlas, survey::Sites};
-use self::patch::Patch;
+use self::{flood::Basin, patch::Patch};
 use super::{
     ground::Ground,
     tile::{Direction, LAST, ROOM_TILES, SIDE, Tile},
@@ -33,6 +34,8 @@ pub(super) struct Exit {
     /// A bit for each place along the edge.
     pub(super) tiles: u64,
     region: u16,
+    /// The farthest that it can be from here in its region, in steps over plain.
+    length: u32,
 }
 
 /// How to get from a region to a room's sites.
@@ -40,6 +43,8 @@ pub(super) struct Exit {
 struct Way {
     exit: u16,
     hops: u16,
+    /// The farthest that it can be, in steps over plain.
+    length: u32,
 }
 
 #[derive(Debug)]
@@ -59,19 +64,34 @@ impl Land {
         let (mut plots, mut region_of) = (Vec::new(), vec![NO_REGION; patch.rooms.len() * ROOM_TILES]);
         for (room, survey) in (0..=u8::MAX).zip(&patch.rooms) {
             for tile in Tile::all(room) {
-                region_of[tile.index()] = *patch.regions.get(&(room, survey.part(tile))).unwrap_or(&NO_REGION);
+                region_of[tile.index()] =
+                    *patch.regions.get(&(room, survey.part(tile))).unwrap_or(&NO_REGION);
             }
             plots.push(Plot {
                 place: [0, 1].map(|axis| survey.place[axis].abs_diff(corner[axis])),
-                beside: [1, 3, 5, 7].map(|outward| patch.room_at.get(&patch::across(survey.place, outward)).copied()),
+                beside: [1, 3, 5, 7]
+                    .map(|outward| patch.room_at.get(&patch::across(survey.place, outward)).copied()),
                 sites: survey.sites.filter(|sites| region_of[sites.spawn.index()] != NO_REGION),
             });
         }
-        let habitable = (0..plots.len() as u8).filter(|&room| plots[usize::from(room)].sites.is_some()).collect();
+        let habitable =
+            (0..plots.len() as u8).filter(|&room| plots[usize::from(room)].sites.is_some()).collect();
         let mut land = Self { plots, habitable, region_of, exits: Vec::new(), ways: Vec::new() };
         land.exits = land.find_exits(patch.regions.len());
-        let ways = |plot: &Plot| plot.sites.map_or(Vec::new(), |sites| land.find_ways(land.region(sites.spawn)));
-        land.ways = land.plots.iter().map(ways).collect();
+        let basins: Vec<_> = patch.rooms.iter().map(Basin::new).collect();
+        for (&(room, _), &region) in &patch.regions {
+            for exit in &mut land.exits[usize::from(region)] {
+                exit.length = basins[usize::from(room)].farthest(exit.edge_tiles());
+            }
+        }
+        let ways = |(plot, basin): (&Plot, &Basin)| {
+            let Some(Sites { controller, source, spawn, tower, portal }) = plot.sites else {
+                return Vec::new();
+            };
+            let lengths = [controller, source, spawn, tower, portal].map(|site| basin.farthest(once(site)));
+            land.find_ways(land.region(spawn), lengths.into_iter().fold(0, u32::max))
+        };
+        land.ways = land.plots.iter().zip(&basins).map(ways).collect();
         (land, Ground(patch.rooms.iter().flat_map(|room| &room.terrain).copied().collect()))
     }
 
@@ -84,30 +104,35 @@ impl Land {
                 let (own, tiles) = (&mut exits[usize::from(from)], 1 << Exit::place_along(outward, tile));
                 match own.iter_mut().find(|exit| exit.region == region) {
                     Some(exit) => exit.tiles |= tiles,
-                    None => own.push(Exit { outward, tiles, region }),
+                    None => own.push(Exit { outward, tiles, region, length: 0 }),
                 }
             }
         }
         exits
     }
 
-    /// The routes of fewest rooms to `goal`, by the widest exit among equals.
-    fn find_ways(&self, goal: u16) -> Vec<Way> {
-        let (mut hops, mut waiting) = (vec![u16::MAX; self.exits.len()], VecDeque::from([usize::from(goal)]));
-        hops[usize::from(goal)] = 0;
+    /// The routes of fewest rooms to `goal`, and the shortest among equals. The last leg is `length` long.
+    fn find_ways(&self, goal: u16, length: u32) -> Vec<Way> {
+        let mut ways = vec![Way { exit: 0, hops: u16::MAX, length: 0 }; self.exits.len()];
+        ways[usize::from(goal)] = Way { exit: 0, hops: 0, length };
+        let mut waiting = VecDeque::from([goal]);
         while let Some(region) = waiting.pop_front() {
-            for next in self.exits[region].iter().map(|exit| usize::from(exit.region)) {
-                if hops[next] == u16::MAX {
-                    hops[next] = hops[region] + 1;
-                    waiting.push_back(next);
+            let rest = ways[usize::from(region)];
+            for from in self.exits[usize::from(region)].iter().map(|exit| exit.region) {
+                let mut exits = (0..).zip(&self.exits[usize::from(from)]);
+                let (exit, leg) =
+                    exits.find(|(_, exit)| exit.region == region).expect("exits face each other");
+                let (way, known) = (
+                    Way { exit, hops: rest.hops + 1, length: rest.length + leg.length },
+                    &mut ways[usize::from(from)],
+                );
+                waiting.extend((known.hops == u16::MAX).then_some(from));
+                if (way.hops, way.length) < (known.hops, known.length) {
+                    *known = way;
                 }
             }
         }
-        let best = |exits: &[Exit]| {
-            let ranked = (0..).zip(exits).min_by_key(|(_, exit)| (hops[usize::from(exit.region)], exit.tiles.count_zeros()));
-            ranked.map_or(0, |(number, _)| number)
-        };
-        self.exits.iter().zip(&hops).map(|(exits, &hops)| Way { exit: best(exits), hops }).collect()
+        ways
     }
 
     pub(super) fn region(&self, tile: Tile) -> u16 {
@@ -122,6 +147,11 @@ impl Land {
     /// The room edges that lie between `from` and the sites of `room`.
     pub(super) fn hops(&self, from: Tile, room: u8) -> u32 {
         self.ways[usize::from(room)][usize::from(self.region(from))].hops.into()
+    }
+
+    /// The most that the route from `from` to a site of `room` can be long, in steps over plain.
+    pub(super) fn route_length(&self, from: Tile, room: u8) -> u32 {
+        self.ways[usize::from(room)][usize::from(self.region(from))].length
     }
 
     /// The exit to take for `goal`, which is a site or else lies in the region of `from`.
@@ -158,6 +188,15 @@ impl Land {
 }
 
 impl Exit {
+    /// Its tiles, as those of room 0.
+    fn edge_tiles(self) -> impl Iterator<Item = Tile> {
+        let edge = if matches!(self.outward, 3 | 5) { LAST } else { 0 };
+        let tile = move |along| {
+            if self.outward % 4 == 1 { Tile::new(0, along, edge) } else { Tile::new(0, edge, along) }
+        };
+        (0..SIDE).filter(move |along| self.tiles >> along & 1 == 1).map(tile)
+    }
+
     pub(super) const fn place_along(outward: Direction, tile: Tile) -> u32 {
         if outward % 4 == 1 { tile.x() } else { tile.y() }
     }

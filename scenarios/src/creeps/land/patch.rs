@@ -40,7 +40,8 @@ impl Patch {
             (columns.max(rows), columns.min(rows))
         };
         let first = Survey::new(start, &terrain[&start], 0).sites;
-        let mut entries = BinaryHeap::from_iter(first.map(|sites| Reverse((distance(start), start, sites.spawn.0))));
+        let mut entries =
+            BinaryHeap::from_iter(first.map(|sites| Reverse((distance(start), start, sites.spawn.0))));
         while let Some(Reverse((_, place, entry))) = entries.pop() {
             if !patch.room_at.contains_key(&place) {
                 if patch.habitable >= wanted || patch.rooms.len() == MAX_ROOMS {
@@ -56,7 +57,8 @@ impl Patch {
                 continue;
             }
             patch.regions.insert((room, part), patch.regions.len() as u16);
-            patch.habitable += usize::from(survey.sites.is_some_and(|sites| survey.part(sites.spawn) == part));
+            patch.habitable +=
+                usize::from(survey.sites.is_some_and(|sites| survey.part(sites.spawn) == part));
             for tile in Tile::all(0).filter(|&tile| survey.part(tile) == part) {
                 let Some(next) = tile.outward().map(|outward| across(place, outward)) else { continue };
                 if terrain.get(&next).is_some_and(|weights| terrain_at(weights, tile.facing(0)) != WALL) {

@@ -89,8 +89,10 @@ fn sites([column, row]: [i32; 2], parts: &[u16], room: u8) -> Option<Sites> {
         (0..side).all(|row| !parts[first + 64 * row..][..side].contains(&NO_PART))
     };
     let inner = CLEARING + 1..LAST - CLEARING;
-    let mut clearings: Vec<Tile> =
-        Tile::all(0).filter(|tile| inner.contains(&tile.x()) && inner.contains(&tile.y())).filter(is_clear).collect();
+    let mut clearings: Vec<Tile> = Tile::all(0)
+        .filter(|tile| inner.contains(&tile.x()) && inner.contains(&tile.y()))
+        .filter(is_clear)
+        .collect();
     clearings.sort_by_key(part);
     let mut clearings = clearings.chunk_by(|a, b| part(a) == part(b)).max_by_key(|same| same.len())?.to_vec();
     Random::new(column as u64, row as u64, 0).shuffle(&mut clearings);

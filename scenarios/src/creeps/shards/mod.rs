@@ -57,9 +57,20 @@ impl Sector {
 
     pub(super) fn new(size: usize, zones: &mut [Zone]) -> Self {
         let players = zones[0].players.len();
-        let station = |shard| Station { endpoint: Endpoint::new(shard), pending: None, pings_at: 0, ledger: [0; MAX_SHARDS] };
+        let station = |shard| Station {
+            endpoint: Endpoint::new(shard),
+            pending: None,
+            pings_at: 0,
+            ledger: [0; MAX_SHARDS],
+        };
         let stations = (0..zones.len() as u8).flat_map(|shard| vec![station(shard); players]).collect();
-        let sector = Self { size: size as u32, clock: 0, recent: [0; RECENT_TICKS], slots: vec![None; players], stations };
+        let sector = Self {
+            size: size as u32,
+            clock: 0,
+            recent: [0; RECENT_TICKS],
+            slots: vec![None; players],
+            stations,
+        };
         sector.mark_due(zones);
         sector
     }
@@ -74,13 +85,15 @@ impl Sector {
         if zones.len() > 1 {
             carry_travellers(zones);
             let rules = zones[0].rules;
-            let mut ends: [_; MAX_SHARDS] = std::array::from_fn(|shard| (rules.next_end(shard, self.clock), shard));
+            let mut ends: [_; MAX_SHARDS] =
+                std::array::from_fn(|shard| (rules.next_end(shard, self.clock), shard));
             ends[..zones.len()].sort_unstable();
             for &(_, shard) in ends[..zones.len()].iter().filter(|&&(end, _)| end <= TICK) {
                 self.talk(shard, &mut zones[shard]);
             }
         }
-        self.recent[(self.clock % RECENT_TICKS as u64) as usize] = zones.iter().map(|zone| zone.on_trip).sum();
+        self.recent[(self.clock % RECENT_TICKS as u64) as usize] =
+            zones.iter().map(|zone| zone.on_trip).sum();
         self.clock += 1;
         self.mark_due(zones);
     }
@@ -96,7 +109,9 @@ impl Sector {
         let (rules, players) = (zone.rules, self.slots.len());
         let ratio = rules.tick_length(rules.shards - 1).div_ceil(TICK) as u8;
         let protections = Protections { sequence_numbers: rules.sequence_numbers, ..Protections::all(ratio) };
-        for (player, (slot, station)) in (0..).zip(self.slots.iter_mut().zip(&mut self.stations[shard * players..])) {
+        for (player, (slot, station)) in
+            (0..).zip(self.slots.iter_mut().zip(&mut self.stations[shard * players..]))
+        {
             *slot = station.pending.unwrap_or(*slot);
             if station.pings_at <= zone.now {
                 let mut random = Random::new(zone.seed, PINGS + player, zone.now.into());
@@ -117,7 +132,11 @@ impl Station {
         tally.callbacks_run += u64::from(outcome.called_back.is_some());
         if let Some(message) = outcome.acted_on {
             let highest = &mut self.ledger[usize::from(message.from)];
-            *if message.number > *highest { &mut tally.messages_delivered } else { &mut tally.messages_duplicated } += 1;
+            *if message.number > *highest {
+                &mut tally.messages_delivered
+            } else {
+                &mut tally.messages_duplicated
+            } += 1;
             *highest = message.number.max(*highest);
         }
     }
@@ -129,7 +148,8 @@ fn carry_travellers(zones: &mut [Zone]) {
     for player in 0..zones[0].players.len() {
         let home = player % shards;
         let Some(traveller) = zones[home].players[player].leaving else { continue };
-        let abroad = &mut zones[(home + 1 + usize::from(traveller.portal) % (shards - 1)) % shards].players[player];
+        let abroad =
+            &mut zones[(home + 1 + usize::from(traveller.portal) % (shards - 1)) % shards].players[player];
         if abroad.arriving.is_none() {
             abroad.arriving = Some(traveller);
             zones[home].players[player].leaving = None;

@@ -99,7 +99,9 @@ impl Endpoint {
         let is_timed_out = self.watch(slot, protections);
         self.quiet_ticks = self.quiet_ticks.saturating_sub(1);
         let mut outcome = Outcome::default();
-        if let Some(own) = self.written.take_if(|own| slot.is_none_or(|found| (found.from, found.to) != (own.from, own.to))) {
+        if let Some(own) =
+            self.written.take_if(|own| slot.is_none_or(|found| (found.from, found.to) != (own.from, own.to)))
+        {
             outcome.lost_race = own.stage == Stage::Write;
             if !outcome.lost_race {
                 self.end_turn(own.to, protections);
@@ -140,7 +142,8 @@ impl Endpoint {
     fn watch(&mut self, slot: Slot, protections: Protections) -> bool {
         let Some(time_out) = protections.time_out else { return false };
         let is_same = slot.is_some() && slot == self.seen;
-        (self.seen, self.unchanged_ticks) = (slot, if is_same { self.unchanged_ticks % time_out + 1 } else { 0 });
+        (self.seen, self.unchanged_ticks) =
+            (slot, if is_same { self.unchanged_ticks % time_out + 1 } else { 0 });
         self.unchanged_ticks == time_out
     }
 

@@ -60,7 +60,8 @@ fn short_of_cpu_the_higher_priority_runs_first_and_the_starved_take_turns() {
 
 #[test]
 fn a_poor_empire_drains_its_bucket_and_a_rich_one_fills_it() {
-    let [poor, rich] = ["cpu-limit = 10", "cpu-limit = 50"].map(|preset| World::new(&setup(100, 1, preset)).unwrap().after(300));
+    let [poor, rich] = ["cpu-limit = 10", "cpu-limit = 50"]
+        .map(|preset| World::new(&setup(100, 1, preset)).unwrap().after(300));
     assert!(poor.metric("bucket") < 5000.0 && poor.metric("creeps_starved") > 10_000.0);
     assert_eq!((rich.metric("bucket"), rich.metric("creeps_starved")), (10_000.0, 0.0));
 }
@@ -90,6 +91,9 @@ fn without_sequence_numbers_a_busy_slot_duplicates_messages() {
         World::new(&setup(1, 1, &preset)).unwrap().after(20_000).tally()
     };
     let [with, without] = [true, false].map(tally);
-    assert!(with.write_races > 0 && with.messages_delivered > 100 && with.messages_duplicated == 0, "{with:?}");
+    assert!(
+        with.write_races > 0 && with.messages_delivered > 100 && with.messages_duplicated == 0,
+        "{with:?}"
+    );
     assert!(without.messages_duplicated > 0, "{without:?}");
 }

@@ -45,7 +45,10 @@ fn each_part_has_its_power_and_range_and_boosts_multiply_it() {
     assert_eq!([1, 3, 4].map(|range| blow(&[(Ranged, 2)], 0, range)), [20, 20, 0]);
     assert_eq!([1, 2, 3, 4].map(|range| cure(&[(Heal, 2)], 0, range)), [24, 8, 8, 0]);
     assert_eq!([1, 2, 3].map(|boost| blow(&[(Attack, 1), (Ranged, 1)], boost, 1)), [80, 120, 160]);
-    assert_eq!([1, 2, 3].map(|boost| [1, 3].map(|range| cure(&[(Heal, 1)], boost, range))), [[24, 8], [36, 12], [48, 16]]);
+    assert_eq!(
+        [1, 2, 3].map(|boost| [1, 3].map(|range| cure(&[(Heal, 1)], boost, range))),
+        [[24, 8], [36, 12], [48, 16]]
+    );
 }
 
 #[test]

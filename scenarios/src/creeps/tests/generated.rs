@@ -30,7 +30,8 @@ fn all_that_must_be_seen_is_seen_at_2000_creeps_and_5000_ticks() {
     assert!(5 * cached.nodes_expanded <= move_to.nodes_expanded, "{cached:?} {move_to:?}");
     assert!(10 * cached.trips_completed >= 9 * move_to.trips_completed, "{cached:?} {move_to:?}");
     assert!(cached.messages_duplicated == 0 && world.metric("active_share") >= 0.5);
-    let events = "messages_delivered write_races creeps_killed portal_crossings rooms_claimed safe_modes cache_hits";
+    let events =
+        "messages_delivered write_races creeps_killed portal_crossings rooms_claimed safe_modes cache_hits";
     events.split(' ').for_each(|name| assert!(world.metric(name) > 0.0, "{name}"));
 }
 
@@ -43,7 +44,10 @@ fn a_law_that_is_broken_is_named() {
         assert_ne!(spoilt.checksum(), world.checksum());
         spoilt.validate().unwrap_err()
     };
-    assert!(fault(|world| world.zone().creeps[1].tile = world.zones[0].creeps[0].tile).contains("shares its tile"));
+    assert!(
+        fault(|world| world.zone().creeps[1].tile = world.zones[0].creeps[0].tile)
+            .contains("shares its tile")
+    );
     assert!(fault(|world| world.zone().vacate(0)).contains("creeps were spawned"));
     assert!(fault(|world| world.zone().tally.messages_duplicated = 1).contains("1 again"));
 }

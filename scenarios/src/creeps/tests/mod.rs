@@ -6,6 +6,7 @@ mod generated;
 mod handshake;
 mod moving;
 
+use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 use swarmbench_engine::Random;
 
@@ -24,6 +25,10 @@ use crate::scenario::{Scenario, Setup, Stepper};
 
 /// A tick that no test reaches.
 const NEVER: u32 = 1 << 30;
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
 
 fn setup(size: usize, seed: u64, preset: &str) -> Setup {
     Setup::new::<World>(size, seed).unwrap().with_preset(&preset.replace(", ", "\n")).unwrap()
@@ -60,7 +65,7 @@ impl World {
             zones[0].add_player(true, roles.iter().map(|&role| (role, Some(home), home)));
         }
         zones[0].creeps.iter_mut().for_each(|post| post.until = NEVER);
-        Self { rules, size: 1, sectors: vec![Sector::new(1, &mut zones)], zones }
+        Self::of(rules, 1, vec![Sector::new(1, &mut zones)], zones)
     }
 
     /// [`Self::staged`], on plain ground.

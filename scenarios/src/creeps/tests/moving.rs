@@ -32,7 +32,10 @@ fn directions_are_numbered_clockwise_from_up() {
         world.dispatch(0, [3, 3], to);
         world.after(1).zones[0].creep(0).path.peek().unwrap()
     };
-    assert_eq!([[3, 1], [5, 1], [5, 3], [5, 5], [3, 5], [1, 5], [1, 3], [1, 1]].map(digit), [1, 2, 3, 4, 5, 6, 7, 8]);
+    assert_eq!(
+        [[3, 1], [5, 1], [5, 3], [5, 5], [3, 5], [1, 5], [1, 3], [1, 1]].map(digit),
+        [1, 2, 3, 4, 5, 6, 7, 8]
+    );
 }
 
 #[test]
@@ -45,7 +48,15 @@ fn a_step_may_cut_a_corner() {
 #[test]
 fn loaded_parts_tire_a_creep_by_the_terrain_and_move_parts_rest_it() {
     let ticks_a_step = |terrain: char, is_loaded, move_parts| {
-        let lane = |_, y| if y == 1 { terrain.min('2') } else if y == 2 { '1' } else { '0' };
+        let lane = |_, y| {
+            if y == 1 {
+                terrain.min('2')
+            } else if y == 2 {
+                '1'
+            } else {
+                '0'
+            }
+        };
         let mut world = World::staged("", 1, |x, y| if x < 10 { lane(x, y) } else { '0' }, &[&[Hauler]]);
         for x in (1..10).filter(|_| terrain == 'r') {
             let tile = world.tile(x, 1);

@@ -64,11 +64,14 @@ impl Turn<'_> {
 
     fn attack_and_heal(&mut self, id: Id) {
         let (zone, creep) = (&*self.zone, self.zone.creep(id));
-        let (room, reach) = (creep.tile.room(), if creep.body.has(Part::Ranged) { FAR_RANGE } else { MELEE_RANGE });
-        let foe = self.nearest(creep.tile, self.foes(id).map(|foe| foe.id)).filter(|&(range, _)| range <= reach);
+        let (room, reach) =
+            (creep.tile.room(), if creep.body.has(Part::Ranged) { FAR_RANGE } else { MELEE_RANGE });
+        let foe =
+            self.nearest(creep.tile, self.foes(id).map(|foe| foe.id)).filter(|&(range, _)| range <= reach);
         let spawn = || {
             let is_hostile = zone.room(room).spawn_hits > 0 && zone.room(room).is_foreign_to(self.player);
-            (creep.role.raids() && is_hostile).then(|| (creep.tile.range(zone.land.sites(room).spawn), Target::Spawn(room)))
+            (creep.role.raids() && is_hostile)
+                .then(|| (creep.tile.range(zone.land.sites(room).spawn), Target::Spawn(room)))
         };
         let victim = foe.map(|(range, foe)| (range, Target::Creep(foe))).or_else(spawn);
         let patient = creep.body.has(Part::Heal).then(|| self.patient(id)).flatten();
@@ -82,10 +85,11 @@ impl Turn<'_> {
     fn patient(&self, id: Id) -> Option<(u32, Id)> {
         let from = self.zone.creep(id).tile;
         let friends = self.zone.roster(from.room()).iter().filter(|other| other.player == self.player);
-        let hurt = friends.map(|friend| (friend.id, self.zone.creep(friend.id))).filter_map(|(other, friend)| {
-            let (wounds, range) = (friend.body.wounds(), from.range(friend.tile));
-            (wounds > 0 && range <= FAR_RANGE).then_some((other != id, Reverse(wounds), other, range))
-        });
+        let hurt =
+            friends.map(|friend| (friend.id, self.zone.creep(friend.id))).filter_map(|(other, friend)| {
+                let (wounds, range) = (friend.body.wounds(), from.range(friend.tile));
+                (wounds > 0 && range <= FAR_RANGE).then_some((other != id, Reverse(wounds), other, range))
+            });
         hurt.min().map(|(_, _, other, range)| (range, other))
     }
 
@@ -103,7 +107,9 @@ impl Turn<'_> {
         let goal = Goal { tile: zone.creep(foe).tile, range };
         let is_pausing = creep.state == State::Idle && zone.now < creep.thinks_at;
         // The path holds while the foe has moved little, for how far away it is.
-        let is_on_track = creep.state == State::Chasing && !creep.path.is_spent() && goal.tile.range(creep.goal.tile) <= distance / 3;
+        let is_on_track = creep.state == State::Chasing
+            && !creep.path.is_spent()
+            && goal.tile.range(creep.goal.tile) <= distance / 3;
         if distance <= range {
             self.zone.set_state(id, State::Idle);
         } else if !is_pausing && !is_on_track {

@@ -118,7 +118,12 @@ impl Desk {
     }
 
     /// Runs the processes of `player`. `schedule` is a variant of the kernel.
-    pub(super) fn take_turn(&mut self, zone: &mut Zone, player: u8, schedule: impl FnOnce(Table, u64, &mut [i32])) {
+    pub(super) fn take_turn(
+        &mut self,
+        zone: &mut Zone,
+        player: u8,
+        schedule: impl FnOnce(Table, u64, &mut [i32]),
+    ) {
         let mut unserved = self.list(zone, player);
         let (limit, mut spent) = (zone.rules.cpu_limit, 0);
         if !self.jobs.is_empty() {
@@ -126,7 +131,8 @@ impl Desk {
             self.order.resize(self.jobs.len(), NONE);
             schedule(self.processes.table(), allowance, &mut self.order);
             // The kernel knows no search's cost beforehand, so those can only cut its order shorter.
-            let mut turn = Turn { zone, planner: &mut self.planner, intents: &mut self.intents, player, spent };
+            let mut turn =
+                Turn { zone, planner: &mut self.planner, intents: &mut self.intents, player, spent };
             for job in self.order.iter().map_while(|&row| self.jobs.get(row as usize)) {
                 if turn.spent >= allowance {
                     break;

@@ -80,6 +80,10 @@ impl Turn<'_> {
     /// Says whether the creep is still needed.
     pub(super) fn march(&mut self, id: Id) -> bool {
         let station = self.station(id);
-        if station.holds(self.zone.creep(id).tile) { self.memory().raid.is_some() } else { self.send(id, station) }
+        if station.holds(self.zone.creep(id).tile) {
+            self.memory().raid.is_some()
+        } else {
+            self.send(id, station)
+        }
     }
 }

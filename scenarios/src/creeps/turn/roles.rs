@@ -85,7 +85,8 @@ impl Turn<'_> {
             return self.send(id, beside(home.spawn));
         }
         let is_unsafe = self.look(beat).is_some() && self.zone.threats(self.player, beat).next().is_some();
-        (!is_unsafe && self.send(id, beside(self.zone.land.sites(beat).source))) || self.send(id, beside(home.source))
+        (!is_unsafe && self.send(id, beside(self.zone.land.sites(beat).source)))
+            || self.send(id, beside(home.source))
     }
 
     /// Makes for the nearest room that is not known to be taken.

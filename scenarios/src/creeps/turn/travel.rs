@@ -10,7 +10,6 @@ use crate::creeps::{
     parameters::Movement,
     path::Path,
     planner::{Plan, Request},
-    tile::SIDE,
     zone::Id,
 };
 
@@ -26,9 +25,9 @@ impl Turn<'_> {
         let (zone, room) = (&mut *self.zone, goal.tile.room());
         let creep = zone.creep(id);
         let pace = (PLAIN * creep.weight).div_ceil(creep.pull.max(1)).max(1);
-        let ticks = (zone.land.hops(creep.tile, room) + 1) * SIDE * u32::from(pace);
+        let ticks = zone.land.route_length(creep.tile, room).saturating_mul(pace.into());
         if zone.land.rooms_apart(creep.tile.room(), room) > zone.rules.max_room_distance
-            || zone.now + ticks > creep.until
+            || ticks > creep.until - zone.now
         {
             zone.tally.trips_refused += 1;
             return false;
@@ -72,8 +71,13 @@ impl Turn<'_> {
         let (from, goal, is_trip) = (creep.tile, creep.goal, creep.state == State::OnTrip);
         let is_stuck = rules.movement != Movement::MoveTo && creep.stuck >= STUCK_TICKS;
         self.zone.tally.stuck_repaths += u64::from(is_stuck);
-        let request =
-            Request { player: self.player, from, goal, room_routing: rules.room_routing, around_creeps: false };
+        let request = Request {
+            player: self.player,
+            from,
+            goal,
+            room_routing: rules.room_routing,
+            around_creeps: false,
+        };
 
         let detour = (is_stuck || rules.movement == Movement::MoveTo).then(|| self.detour(request)).flatten();
         // Where creeps bar every way, it walks at them: they may move on, or swap places with it.
