@@ -190,7 +190,7 @@ impl Model for Shards {
             // A deadline is stricter than "eventually", and unlike that it also catches endless loops.
             Property::always(
                 IN_TIME,
-                |shards: &Self, state| !matches!(shards.timing, Timing::Paced { deadline, .. } if state.waited > deadline),
+                |shards: &Self, state: &State| !matches!(shards.timing, Timing::Paced { deadline, .. } if state.waited > deadline),
             ),
             Property::sometimes(RACE, |_, state: &State| state.lost_race),
             Property::sometimes(STALE_WRITE, |_, state: &State| state.overwrote_confirmed),
