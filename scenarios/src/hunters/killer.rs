@@ -1,0 +1,129 @@
+//! One killer: its state, its errand and what it carries.
+
+use super::{board::Target, gait::Gait, geometry::Cell, groups::Membership, parameters::Parameters};
+
+pub(super) const FULL_HEALTH: u16 = 3000;
+
+/// The ten states of the table, and one for a killer that waits to be replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum State {
+    Idle,
+    Planning,
+    Walking,
+    Leader,
+    Follower,
+    Approach,
+    Attack,
+    Retreat,
+    GoHome,
+    ReArm,
+    Lost,
+}
+
+impl State {
+    pub(super) const COUNT: usize = Self::Lost as usize + 1;
+}
+
+/// What a killer has been told to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Errand {
+    None,
+    Target(Target),
+    /// The cell is `None` if there is no homebase that it could walk to.
+    Home(Option<Cell>),
+    /// Ordered to a cell by an event.
+    Aside(Cell),
+}
+
+/// How far the planner is with its errand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Plan {
+    Unasked,
+    Pending,
+    /// With the point of the route at which its group assembles, or else the last.
+    Found(u32),
+    Failed,
+}
+
+/// Rockets, fuel and repair packs.
+pub(super) type Items = [u16; 3];
+pub(super) const AMMUNITION: usize = 0;
+pub(super) const FUEL: usize = 1;
+pub(super) const REPAIR_PACKS: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Loadout {
+    pub(super) has_laser: bool,
+    pub(super) has_drones: bool,
+}
+
+impl Loadout {
+    pub(super) fn of(id: u32, parameters: &Parameters) -> Self {
+        let bits = parameters.loadout.unwrap_or(id as u8 % 4);
+        Self { has_laser: bits & 1 != 0, has_drones: bits & 2 != 0 }
+    }
+
+    /// The least of each item with which it leaves a homebase. Fuel is counted in beats of walking.
+    pub(super) fn requests(self) -> Items {
+        [if self.has_laser { 0 } else { 60 }, 900, if self.has_drones { 100 } else { 0 }]
+    }
+
+    pub(super) fn range_tiles(self) -> u32 {
+        if self.has_laser { 15 } else { 36 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Killer {
+    pub(super) gait: Gait,
+    pub(super) state: State,
+    /// The tick at which it entered that state.
+    pub(super) since: u32,
+    pub(super) errand: Errand,
+    /// Whether it is the one that gives its target back to the board.
+    pub(super) holds_claim: bool,
+    pub(super) group: Option<Membership>,
+    pub(super) plan: Plan,
+    /// Counts its requests to the planner, so that an answer to an old one is dropped.
+    pub(super) ticket: u32,
+    /// State updates since it last checked that its target lives.
+    pub(super) unchecked: u32,
+    pub(super) health: u16,
+    pub(super) items: Items,
+    /// The chunk from which it last charted.
+    pub(super) charted_from: Cell,
+}
+
+impl Killer {
+    pub(super) fn new(gait: Gait, loadout: Loadout) -> Self {
+        Self {
+            gait,
+            state: State::Idle,
+            since: 0,
+            errand: Errand::None,
+            holds_claim: false,
+            group: None,
+            plan: Plan::Unasked,
+            ticket: 0,
+            unchecked: 0,
+            health: FULL_HEALTH,
+            items: loadout.requests(),
+            charted_from: Cell::NOWHERE,
+        }
+    }
+
+    pub(super) fn target(&self) -> Option<Target> {
+        match self.errand {
+            Errand::Target(target) => Some(target),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_hurt(&self, parameters: &Parameters) -> bool {
+        u32::from(self.health) * 100 < u32::from(FULL_HEALTH) * parameters.go_home_percent
+    }
+
+    pub(super) fn is_out_of_an_item(&self, loadout: Loadout) -> bool {
+        self.items.iter().zip(loadout.requests()).any(|(&held, requested)| held == 0 && requested > 0)
+    }
+}

@@ -1,0 +1,86 @@
+//! Water and dry land, which never change.
+
+use glam::IVec2;
+use swarmbench_engine::{BitGrid, Grid};
+
+use super::geometry::Cell;
+
+/// A square of chunks.
+#[derive(Debug)]
+pub(super) struct Land {
+    pub(super) water: BitGrid,
+    /// Chunks that can be walked between share a number, which is 0 for water.
+    masses: Grid<u32>,
+    /// The number of the largest mass.
+    mainland: u32,
+}
+
+impl Land {
+    pub(super) fn new(water: BitGrid) -> Self {
+        let side = water.width();
+        let mut masses = Grid::filled(side, side, 0);
+        let (mut sizes, mut waiting) = (vec![0], std::collections::VecDeque::new());
+        for first in (0..side).flat_map(|y| (0..side).map(move |x| (x, y))) {
+            let (mass, mut size) = (sizes.len() as u32, 0);
+            waiting.push_back(first);
+            while let Some((x, y)) = waiting.pop_front() {
+                if x < side && y < side && masses[(x, y)] == 0 && !water.get(x, y) {
+                    masses[(x, y)] = mass;
+                    size += 1;
+                    waiting.extend([(x + 1, y), (x.wrapping_sub(1), y), (x, y + 1), (x, y.wrapping_sub(1))]);
+                }
+            }
+            sizes.extend((size > 0).then_some(size));
+        }
+        let mainland = (0..sizes.len()).max_by_key(|&mass| sizes[mass]).unwrap_or(0) as u32;
+        Self { water, masses, mainland }
+    }
+
+    pub(super) fn chunks_across(&self) -> usize {
+        self.water.width()
+    }
+
+    pub(super) fn cells_across(&self) -> usize {
+        2 * self.water.width()
+    }
+
+    #[inline]
+    pub(super) fn is_dry(&self, cell: Cell) -> bool {
+        let (x, y) = cell.chunk();
+        !self.water.get(x, y)
+    }
+
+    pub(super) fn are_joined(&self, a: Cell, b: Cell) -> bool {
+        self.masses[a.chunk()] == self.masses[b.chunk()]
+    }
+
+    /// The cell of the mainland that is fewest rings of chunks from `cell`.
+    pub(super) fn mainland_near(&self, cell: Cell) -> Cell {
+        let ring = |reach: i32| {
+            let sides = move |along| [(along, -reach), (along, reach), (-reach, along), (reach, along)];
+            (-reach..=reach).flat_map(sides).map(|offset| 2 * IVec2::from(offset))
+        };
+        let offsets = (0..self.chunks_across() as i32).flat_map(ring);
+        let mut cells = offsets.filter_map(|offset| cell.moved(offset, self.cells_across()));
+        cells.find(|cell| self.masses[cell.chunk()] == self.mainland).unwrap_or(cell)
+    }
+
+    /// Whether the straight line between the middles of two cells touches no water.
+    pub(super) fn is_dry_between(&self, from: Cell, to: Cell) -> bool {
+        let offset = to.vector() - from.vector();
+        let (length, sign, mut done) = (offset.abs(), offset.signum(), IVec2::ZERO);
+        let is_dry = |done: IVec2| from.moved(done * sign, self.cells_across()).is_some_and(|at| self.is_dry(at));
+        while done != length {
+            // Which border the line meets next. Through a corner it touches both cells beside it.
+            let lead = (2 * done.x + 1) * length.y - (2 * done.y + 1) * length.x;
+            if lead == 0 && !is_dry(done + IVec2::Y) {
+                return false;
+            }
+            done += if lead <= 0 { IVec2::X } else { IVec2::Y };
+            if !is_dry(done) {
+                return false;
+            }
+        }
+        true
+    }
+}

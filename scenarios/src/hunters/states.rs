@@ -1,0 +1,218 @@
+//! The state machine: [`Turn::decide`] is its table, and [`Turn::make`] what each move sets going.
+
+use super::{
+    board::{Kind, Target},
+    gait::Gait,
+    geometry::is_within,
+    groups::Stage,
+    killer::{Errand, FULL_HEALTH, Killer, Plan, State},
+    turn::{Effect, Turn},
+};
+
+/// An approach becomes an attack a cell outside the range of the largest worm.
+const NEAR_TILES: u32 = 64;
+
+/// A way out of a state.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Move {
+    To(State),
+    /// To planning, for a way to the closest homebase.
+    PlanWayHome,
+    /// To a state, setting its target aside as one that cannot be reached.
+    GiveUp(State),
+    /// To idle, repaired and supplied.
+    Rearmed,
+}
+
+impl Turn<'_> {
+    /// One state update.
+    #[inline]
+    pub(super) fn update(&mut self) {
+        match self.decide() {
+            Some(next) => self.make(next),
+            None => self.carry_on(),
+        }
+    }
+
+    /// Every transition that a killer makes by itself. The first that applies wins.
+    #[inline]
+    fn decide(&self) -> Option<Move> {
+        use Move::{GiveUp, PlanWayHome, Rearmed, To};
+        use State::*;
+        let killer = &*self.killer;
+        let has_stopped = killer.gait.is_standing();
+        Some(match killer.state {
+            Idle if killer.errand != Errand::None => To(Planning),
+            Idle if self.needs_home() && self.way_home() != Errand::Home(None) => PlanWayHome,
+
+            Planning if self.is_check_due() && self.has_lost_target() => To(Idle),
+            Planning if self.stage().is_some_and(|stage| stage != Stage::Forming) => To(Idle),
+            Planning if killer.plan == Plan::Failed && self.is_follower() => To(Idle),
+            Planning if killer.plan == Plan::Failed => GiveUp(Idle),
+            Planning if matches!(killer.plan, Plan::Found(_)) => To(match killer.errand {
+                _ if self.is_follower() => Follower,
+                _ if killer.group.is_some() => Leader,
+                Errand::Target(Target { kind: Kind::Enemy, .. }) => Approach,
+                Errand::Home(_) => GoHome,
+                _ => Walking,
+            }),
+
+            Walking if has_stopped => To(Idle),
+
+            Leader | Follower if self.stage() == Some(Stage::Disbanded) => To(Idle),
+            Leader | Follower if self.stage() == Some(Stage::Complete) => {
+                To(if self.enemy().is_some() { Approach } else { Walking })
+            }
+
+            Approach if killer.is_hurt(&self.ground.parameters) => PlanWayHome,
+            Approach if has_stopped || self.is_near_enemy() => To(Attack),
+
+            Attack if has_stopped && self.is_out_of_reach() => GiveUp(Retreat),
+            Attack if has_stopped && self.mark().is_none() => To(Retreat),
+            Attack if self.has_lost_target() && self.mark().is_none() => To(Retreat),
+
+            Retreat if has_stopped && self.needs_home() => PlanWayHome,
+            Retreat if has_stopped => To(Idle),
+
+            GoHome if killer.health == FULL_HEALTH && !self.needs_home() => To(Idle),
+            GoHome if has_stopped => To(ReArm),
+
+            ReArm if self.is_restored() => Rearmed,
+            ReArm if !self.has_home() => To(Idle),
+
+            Lost if self.is_replacement_due() => To(Idle),
+            _ => return None,
+        })
+    }
+
+    /// Leaves the present state, and begins what the next one does.
+    pub(super) fn make(&mut self, next: Move) {
+        let (from, to) = (self.killer.state, self.leave(next));
+        self.effects.push(Effect::Moved { from, to });
+        (self.killer.state, self.killer.since) = (to, self.ground.now);
+        match (to, self.killer.plan) {
+            (State::Idle | State::Lost, _) => {
+                self.change_errand(Errand::None);
+                self.killer.gait.halt();
+            }
+            (State::Planning, _) => {
+                (self.killer.plan, self.killer.unchecked) = (Plan::Unasked, 0);
+                if self.is_follower() { self.killer.gait.halt() } else { self.killer.gait.circle() }
+                self.ask_for_path();
+            }
+            (_, Plan::Found(stop)) if from == State::Planning => self.killer.gait.set_out(stop as usize),
+            (State::Approach | State::Walking, _) => {
+                self.leave_group();
+                self.killer.gait.go_on(self.killer.gait.route.len() - 1);
+            }
+            (State::Attack, _) => self.close_in(),
+            (State::Retreat, _) => {
+                self.change_errand(Errand::None);
+                self.killer.gait.turn_back(self.ground.parameters.retreat_distance);
+            }
+            _ => {}
+        }
+    }
+
+    /// Does what belongs to the move itself, and says where it leads.
+    fn leave(&mut self, next: Move) -> State {
+        match next {
+            Move::To(state) if self.killer.state == State::Lost => {
+                self.replace();
+                state
+            }
+            Move::To(state) => state,
+            Move::PlanWayHome => {
+                self.change_errand(self.way_home());
+                State::Planning
+            }
+            Move::GiveUp(state) => {
+                self.effects.extend(self.killer.target().map(Effect::GaveUp));
+                state
+            }
+            Move::Rearmed => {
+                self.effects.push(Effect::Rearmed);
+                State::Idle
+            }
+        }
+    }
+
+    /// What a state does at an update that does not leave it.
+    #[inline]
+    fn carry_on(&mut self) {
+        if self.killer.state == State::Planning {
+            self.killer.unchecked = if self.is_check_due() { 0 } else { self.killer.unchecked + 1 };
+            self.ask_for_path();
+        } else if let Some(group) = &mut self.killer.group
+            && self.killer.gait.is_standing()
+            && !std::mem::replace(&mut group.has_arrived, true)
+        {
+            self.effects.push(Effect::Arrived(*group));
+        }
+    }
+
+    /// A follower cannot ask until its leader's path has fixed the assembly point.
+    fn ask_for_path(&mut self) {
+        let group = self.killer.group.filter(|_| self.is_follower());
+        if self.killer.plan == Plan::Unasked && group.is_none_or(|group| self.ground.groups.has_point(group)) {
+            (self.killer.plan, self.killer.ticket) = (Plan::Pending, self.killer.ticket.wrapping_add(1));
+            self.effects.push(Effect::AskedForPath { killer: self.id });
+        }
+    }
+
+    /// A path may end out of range. The rest of the way is straight, unless water lies between.
+    fn close_in(&mut self) {
+        let (enemy, gait) = (self.enemy(), &mut self.killer.gait);
+        let end = gait.route[gait.route.len() - 1];
+        gait.route.extend(enemy.map(|enemy| enemy.cell).filter(|&to| self.ground.land.is_dry_between(end, to)));
+        gait.go_on(gait.route.len() - 1);
+    }
+
+    fn replace(&mut self) {
+        let Some(home) = self.ground.homes.closest(self.killer.gait.cell()) else { return };
+        let gait = Gait::standing(home.centre(), self.ground.now, std::mem::take(&mut self.killer.gait.route));
+        *self.killer = Killer { ticket: self.killer.ticket, ..Killer::new(gait, self.loadout()) };
+    }
+
+    fn way_home(&self) -> Errand {
+        Errand::Home(self.ground.homes.closest_on_foot(self.killer.gait.cell(), &self.ground.land))
+    }
+
+    fn stage(&self) -> Option<Stage> {
+        self.killer.group.map(|group| self.ground.groups.stage(group))
+    }
+
+    fn is_follower(&self) -> bool {
+        self.killer.group.is_some_and(|group| group.leader != self.id)
+    }
+
+    fn enemy(&self) -> Option<Target> {
+        self.killer.target().filter(|target| target.kind == Kind::Enemy)
+    }
+
+    fn is_check_due(&self) -> bool {
+        self.killer.unchecked >= self.ground.parameters.target_check_cycles
+    }
+
+    fn has_lost_target(&self) -> bool {
+        self.enemy().is_some_and(|enemy| !self.ground.enemies.is_at(enemy.cell))
+    }
+
+    fn is_near_enemy(&self) -> bool {
+        self.enemy().is_some_and(|enemy| is_within(self.killer.gait.position, enemy.cell.centre(), NEAR_TILES))
+    }
+
+    fn is_out_of_reach(&self) -> bool {
+        !self.has_lost_target() && self.enemy().is_some_and(|enemy| !self.has_in_range(enemy.cell))
+    }
+
+    fn is_restored(&self) -> bool {
+        let mut items = self.killer.items.iter().zip(self.loadout().requests());
+        self.killer.health == FULL_HEALTH && items.all(|(&held, requested)| held >= requested)
+    }
+
+    fn is_replacement_due(&self) -> bool {
+        self.ground.now - self.killer.since >= self.ground.parameters.respawn_ticks
+            && !self.ground.homes.cells().is_empty()
+    }
+}
