@@ -15,6 +15,7 @@ pub struct Description {
     pub(crate) tour_size: Option<usize>,
     pub(crate) params: Vec<Param>,
     pub(crate) sources: Vec<Source>,
+    pub(crate) answer_arrays: &'static [&'static str],
     pub(crate) input_is_snapshot: bool,
     /// `Some` for a built-in scenario.
     pub(crate) worlds: Option<Worlds>,
@@ -59,6 +60,7 @@ impl Description {
             tour_size: None,
             params: Vec::new(),
             sources: Vec::new(),
+            answer_arrays: &[],
             input_is_snapshot: false,
             worlds: None,
             memory_bound: None,
@@ -102,6 +104,12 @@ impl Description {
         self
     }
 
+    /// Names the arrays of [`Workload::dump`](crate::Workload::dump) that hold the answer. A program
+    /// can then take part with `--contestant`: it gets the other arrays, and writes these.
+    pub fn answer_arrays(self, answer_arrays: &'static [&'static str]) -> Self {
+        Self { answer_arrays, ..self }
+    }
+
     /// Says that variants work on a copy of the input, which is kept only to restore from and so
     /// does not count towards their memory.
     pub fn input_is_snapshot(self) -> Self {
@@ -112,6 +120,10 @@ impl Description {
     /// [`BYTES_MOVED`](crate::bandwidth::BYTES_MOVED).
     pub(crate) fn memory_bound(self, item_bytes: usize, streams: &'static [Stream]) -> Self {
         Self { memory_bound: Some((item_bytes, streams)), ..self }
+    }
+
+    pub(crate) fn param_named(&self, name: &str) -> Option<&Param> {
+        self.params.iter().find(|param| param.name == name)
     }
 
     pub(crate) fn kind(&self) -> &'static str {
