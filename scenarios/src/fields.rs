@@ -49,16 +49,21 @@ pub fn pheromone(width: usize, height: usize, active: f64, seed: u64) -> Grid<u1
 
 /// Smooth clouds of 0 to 29,999 thousandths of pollution a chunk.
 pub fn pollution(width: usize, height: usize, seed: u64) -> Grid<u32> {
+    clouds(width, height, CLOUD_PITCH, MOST_POLLUTION, seed)
+}
+
+/// Values below `bound`, drawn at every `pitch` cells and blended between.
+pub(crate) fn clouds(width: usize, height: usize, pitch: usize, bound: u64, seed: u64) -> Grid<u32> {
     let blend = |from: u64, to: u64, place: usize| {
-        let (share, whole) = ((place % CLOUD_PITCH) as u64, CLOUD_PITCH as u64);
+        let (share, whole) = ((place % pitch) as u64, pitch as u64);
         (from * (whole - share) + to * share) / whole
     };
     let mut map = Grid::filled(width, height, 0);
     for y in 0..height {
         let drawn =
-            |column: usize, row: usize| Random::new(seed, column as u64, row as u64).below(MOST_POLLUTION);
-        let edge = |column| blend(drawn(column, y / CLOUD_PITCH), drawn(column, y / CLOUD_PITCH + 1), y);
-        for (column, chunks) in map.row_mut(y).chunks_mut(CLOUD_PITCH).enumerate() {
+            |column: usize, row: usize| Random::new(seed, column as u64, row as u64).below(bound);
+        let edge = |column| blend(drawn(column, y / pitch), drawn(column, y / pitch + 1), y);
+        for (column, chunks) in map.row_mut(y).chunks_mut(pitch).enumerate() {
             let (left, right) = (edge(column), edge(column + 1));
             chunks.iter_mut().enumerate().for_each(|(x, chunk)| *chunk = blend(left, right, x) as u32);
         }

@@ -1,5 +1,15 @@
-//! `hunters` as a workload.
+//! The `hunters` scenario as a workload.
 
-pub(super) fn add_to(bench: crate::Bench) -> crate::Bench {
-    bench
+use swarmbench_scenarios::hunters::{Reference, Tuned, World};
+
+use super::scenario::{Entry, Listed};
+
+impl Listed for World {
+    const SIZE: usize = 100_000;
+    const TOUR_SIZE: Option<usize> = Some(5000);
+    const STEPPER_SHARE: f64 = 1.5;
+
+    fn steppers() -> Vec<Entry<Self>> {
+        vec![Entry::new::<Reference>("reference"), Entry::new::<Tuned>("tuned")]
+    }
 }

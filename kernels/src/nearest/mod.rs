@@ -14,7 +14,8 @@
 //! assert_eq!(taken, [0, 2, -1]);
 //! ```
 //!
-//! A game whose targets come and go keeps a [`TargetIndex`] from tick to tick.
+//! A game whose targets come and go keeps a [`TargetIndex`] from tick to tick, or a [`LatticeIndex`]
+//! if they stand on tiles.
 //!
 //! # What bounds it
 //!
@@ -26,11 +27,13 @@
 
 mod grid;
 mod index;
+mod lattice;
 mod reference;
 
 use glam::Vec2;
 pub use grid::{Scratch, grid as tuned};
 pub use index::TargetIndex;
+pub use lattice::LatticeIndex;
 pub use reference::reference;
 
 use crate::point::assert_ids_fit;

@@ -56,8 +56,25 @@ impl Widener {
         );
     }
 
+    /// Marks the chunks in `rows` whose window holds one that is both charted and polluted, and leaves
+    /// the other rows alone.
+    ///
+    /// # Panics
+    ///
+    /// As [`Self::frontier_rows`].
+    pub fn near_cloud_rows(
+        &mut self,
+        layers: Layers<'_, BitGrid>,
+        radius: usize,
+        rows: Range<usize>,
+        near: &mut BitGrid,
+    ) {
+        layers.size(near, |grid| (grid.width(), grid.height()));
+        self.widen_source(radius, rows, near, |y| layers.seen_cloud(y));
+    }
+
     fn mark(&mut self, layers: Layers<'_, BitGrid>, window: Window, first: usize, rows: &mut [u64]) {
-        let Layers { polluted, charted, water } = layers;
+        let Layers { charted, water, .. } = layers;
         vectorised(
             #[inline(always)]
             || {
@@ -66,15 +83,17 @@ impl Widener {
                     let ground = charted.words()[start..].iter().zip(&water.words()[start..]);
                     band.iter_mut().zip(ground).for_each(|(word, (charted, water))| *word = charted & !water);
                     self.intersect(window, first, band, |y| charted.row(y).iter().map(|charted| !charted));
-                    self.intersect(window, first, band, |y| {
-                        charted
-                            .row(y)
-                            .iter()
-                            .zip(polluted.row(y))
-                            .map(|(charted, polluted)| charted & polluted)
-                    });
+                    self.intersect(window, first, band, |y| layers.seen_cloud(y));
                 }
             },
         );
+    }
+}
+
+impl<'a> Layers<'a, BitGrid> {
+    /// The words of row `y`, with a bit for each chunk that is both charted and polluted.
+    #[inline(always)]
+    fn seen_cloud(self, y: usize) -> impl Iterator<Item = u64> + use<'a> {
+        self.charted.row(y).iter().zip(self.polluted.row(y)).map(|(charted, polluted)| charted & polluted)
     }
 }

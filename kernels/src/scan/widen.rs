@@ -85,14 +85,25 @@ impl Widener {
             (widened.width(), widened.height()),
             "grids differ in size"
         );
-        let Some(window) = Window::new(layer, radius) else { return };
+        self.widen_source(radius, rows, widened, |y| layer.row(y).iter().copied());
+    }
+
+    /// As [`Self::widen_rows`], for a layer of which `source` gives any row.
+    pub(super) fn widen_source<R: Iterator<Item = u64>>(
+        &mut self,
+        radius: usize,
+        rows: Range<usize>,
+        widened: &mut BitGrid,
+        source: impl Fn(usize) -> R,
+    ) {
+        let Some(window) = Window::new(widened, radius) else { return };
         let words = &mut widened.words_mut()[rows.start * window.words..rows.end * window.words];
         vectorised(
             #[inline(always)]
             || {
                 for (first, band) in window.bands(rows.start, words) {
                     band.fill(u64::MAX);
-                    self.intersect(window, first, band, |y| layer.row(y).iter().copied());
+                    self.intersect(window, first, band, &source);
                 }
             },
         );

@@ -1,11 +1,11 @@
-use glam::{Vec2, vec2};
+use glam::{UVec2, Vec2, uvec2, vec2};
 use proptest::prelude::*;
 use swarmbench_engine::Random;
-use swarmbench_kernels::nearest::{self, Scratch, TargetIndex};
+use swarmbench_kernels::nearest::{self, LatticeIndex, Scratch, TargetIndex};
 
 use crate::{
     points::{Spread, count, radius, spread},
-    seeded,
+    seeded, side,
 };
 
 proptest! {
@@ -53,6 +53,23 @@ proptest! {
             index.insert(id, point);
             list.push((id, point));
             assert_eq!(index.len(), list.len());
+        }
+    }
+
+    #[test]
+    fn the_lattice_follows_a_list_at_any_range(width in side(), height in side(), crowd in 1..60_usize, seed: u64) {
+        let (width, height, mut random) = (width as u32 * 3 + 1, height as u32 + 1, Random::new(seed, 0, 0));
+        let (mut index, mut list) = (LatticeIndex::new(width, height), Vec::<UVec2>::new());
+        for _ in 0..100 {
+            let [tile, seeker] = [(); 2].map(|()| uvec2(random.below(width.into()) as u32, random.below(height.into()) as u32));
+            list.retain(|&other| other != tile);
+            list.push(tile);
+            index.set(tile, true);
+            list.drain(..list.len().saturating_sub(crowd)).for_each(|oldest| index.set(oldest, false));
+            let range = [0, 5, 8, 30, 100, u32::MAX][random.below(6) as usize];
+            let distance = |tile: &UVec2| tile.as_ivec2().distance_squared(seeker.as_ivec2()) as u64;
+            let in_range = list.iter().copied().filter(|tile| distance(tile) <= u64::from(range).pow(2));
+            assert_eq!(index.nearest(seeker, range), in_range.min_by_key(|tile| (distance(tile), tile.y, tile.x)));
         }
     }
 }

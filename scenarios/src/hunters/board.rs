@@ -1,8 +1,9 @@
 //! Which targets are on offer, taken or set aside.
 
+use rustc_hash::FxHashMap;
 use swarmbench_engine::BitGrid;
 
-use super::geometry::{Cell, turn};
+use super::{geometry::Cell, index::{List, Notice}, rota::turn};
 
 /// What is set aside is offered again within this many ticks, since what walled it in may have fallen.
 const ASIDE_TICKS: u32 = 36_000;
@@ -33,7 +34,7 @@ pub(super) struct Target {
 }
 
 impl Target {
-    fn bit(self) -> (usize, usize) {
+    pub(super) fn bit(self) -> (usize, usize) {
         match self.kind {
             Kind::Enemy => self.cell.xy(),
             Kind::Place => self.cell.chunk(),
@@ -41,7 +42,7 @@ impl Target {
     }
 
     /// Whatever could be a target within 16 tiles, this one included.
-    fn cluster(self, side: usize) -> impl Iterator<Item = Self> {
+    pub(super) fn cluster(self, side: usize) -> impl Iterator<Item = Self> {
         let both = |cell| Kind::ALL.map(|kind| Self { kind, cell });
         self.cell.cluster(side).flat_map(both).filter(|other| other.kind.cell(other.bit()) == other.cell)
     }
@@ -63,6 +64,10 @@ pub(super) struct Sheet {
 #[derive(Clone, Debug)]
 pub(super) struct Board {
     pub(super) sheets: [Sheet; 2],
+    /// The killer that holds each claim.
+    pub(super) holders: FxHashMap<Cell, u32>,
+    /// The changes to the lists that the index has not yet seen.
+    pub(super) notices: Vec<Notice>,
 }
 
 impl Board {
@@ -71,7 +76,7 @@ impl Board {
             let [listed, claimed, aside, withheld] = [(); 4].map(|()| BitGrid::new(side, side));
             Sheet { listed, claimed, aside, withheld }
         };
-        Self { sheets: [sheet(2 * chunks_across), sheet(chunks_across)] }
+        Self { sheets: [sheet(2 * chunks_across), sheet(chunks_across)], holders: FxHashMap::default(), notices: Vec::new() }
     }
 
     pub(super) fn listed(&self, kind: Kind) -> &BitGrid {
@@ -87,16 +92,28 @@ impl Board {
     }
 
     pub(super) fn unlist(&mut self, target: Target) {
-        self.set(target, |sheet| &mut sheet.listed, false);
+        self.offer(target, false);
+    }
+
+    /// Lists `target` if a scan found it and it is not withheld, and otherwise takes it off the list.
+    #[inline]
+    pub(super) fn offer(&mut self, target: Target, is_found: bool) {
+        let is_listed = is_found && !self.get(target, |sheet| &sheet.withheld);
+        if is_listed != self.is_listed(target) {
+            self.set(target, |sheet| &mut sheet.listed, is_listed);
+            self.notices.push(Notice { list: List::Fresh(target.kind), cell: target.cell, is_listed });
+        }
     }
 
     /// Takes `target` and all others within 16 tiles off the list, until it is released.
-    pub(super) fn claim(&mut self, target: Target) {
+    pub(super) fn claim(&mut self, target: Target, killer: u32) {
+        self.holders.insert(target.cell, killer);
         self.set(target, |sheet| &mut sheet.claimed, true);
         target.cluster(self.side()).for_each(|other| self.withhold(other));
     }
 
     pub(super) fn release(&mut self, target: Target) {
+        self.holders.remove(&target.cell);
         self.set(target, |sheet| &mut sheet.claimed, false);
         target.cluster(self.side()).for_each(|other| self.reconsider(other));
     }

@@ -5,7 +5,6 @@ use super::{
     killer::{AMMUNITION, Errand, FUEL, FULL_HEALTH, REPAIR_PACKS, State},
     states::Move,
     turn::{Effect, Turn},
-    window::Window,
 };
 
 /// The ticks from one beat of a killer to its next. All rates here are per beat.
@@ -13,7 +12,9 @@ pub(super) const BEAT_TICKS: u32 = 30;
 
 const ROCKET_DAMAGE: u16 = 200;
 const BEATS_A_ROCKET: u32 = 2;
-const LASER_DAMAGE: u16 = 120;
+pub(super) const LASER_DAMAGE: u16 = 120;
+pub(super) const LASER_RANGE_TILES: u32 = 15;
+pub(super) const ROCKET_RANGE_TILES: u32 = 36;
 const WORM_VOLLEYS: u32 = 2;
 const RESISTED_PERCENT: u32 = 70;
 /// What drones mend with one repair pack.
@@ -88,9 +89,9 @@ impl Turn<'_> {
     #[inline]
     fn chart(&mut self) {
         let (x, y) = self.killer.gait.cell().chunk();
-        let (here, charted) = (Cell::of_chunk(x, y), &self.ground.charted);
+        let here = Cell::of_chunk(x, y);
         if std::mem::replace(&mut self.killer.charted_from, here) != here
-            && !Window::around((x, y), self.ground.parameters.radar_chunks, charted.width()).is_full(charted)
+            && !self.ground.radar(here).is_full(&self.ground.charted)
         {
             self.effects.push(Effect::Charted(here));
         }

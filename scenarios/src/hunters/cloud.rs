@@ -1,9 +1,11 @@
 //! Pollution. A pass of the `spread` kernel takes 64 ticks, and sweeps down the map a slice a tick.
 
+use std::ops::Range;
+
 use swarmbench_engine::{BitGrid, Grid};
 use swarmbench_kernels::spread::Rule;
 
-use super::geometry::{Cell, turn};
+use super::{geometry::Cell, rota::turn};
 
 pub(super) const SPREAD_TICKS: u32 = 64;
 /// Pollution is kept in thousandths.
@@ -31,18 +33,23 @@ impl Cloud {
         Self { pollution, polluted, carried: vec![0; side], sources, spare: [vec![0; side], vec![0; side]] }
     }
 
-    /// Sweeps this tick's rows. `spread` is the kernel over whole rows of some width, and `mark`
+    /// The most that `spread` is given in one tick.
+    pub(super) fn most_rows_swept(&self) -> usize {
+        self.pollution.height().div_ceil(SPREAD_TICKS as usize) + 2
+    }
+
+    /// Sweeps this tick's rows, and says which they were. `spread` is the kernel over whole rows of some width, and `mark`
     /// does what [`mark_plainly`] does.
     pub(super) fn sweep(
         &mut self,
         now: u32,
         spread: impl FnOnce(&mut [u32], usize),
         mark: impl FnOnce(&[u32], usize, &mut [u64]),
-    ) {
+    ) -> Range<usize> {
         let side = self.pollution.width();
         let rows = turn(side, now, SPREAD_TICKS);
         if rows.is_empty() {
-            return;
+            return rows;
         }
         // The rows on either side lend their old values to the kernel, and are then put back.
         let (top, bottom) = (rows.start.saturating_sub(1), rows.end.min(side - 1));
@@ -67,6 +74,7 @@ impl Cloud {
         let stride = self.polluted.words_per_row();
         let bits = &mut self.polluted.words_mut()[rows.start * stride..rows.end * stride];
         mark(&self.pollution.cells()[rows.start * side..rows.end * side], side, bits);
+        rows
     }
 }
 

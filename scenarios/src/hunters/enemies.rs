@@ -41,7 +41,8 @@ pub(super) struct Enemies {
     /// Cells within `clearance` of an obstacle.
     pub(super) avoided: BitGrid,
     clearance: usize,
-    pub(super) count: usize,
+    /// How many stand in each row of chunks.
+    pub(super) in_row: Vec<u32>,
 }
 
 impl Enemies {
@@ -54,7 +55,7 @@ impl Enemies {
             *word = doubled(land.water.row(at / stride / 2)[at % stride / 2], at % stride);
         }
         let cells = Grid::filled(side, side, 0);
-        let mut enemies = Self { cells, alive, nests, obstacles, avoided, clearance: usize::MAX, count: 0 };
+        let mut enemies = Self { cells, alive, nests, obstacles, avoided, clearance: usize::MAX, in_row: vec![0; side / 2] };
         enemies.set_clearance(clearance);
         enemies
     }
@@ -90,7 +91,7 @@ impl Enemies {
         self.nests.set(x, y, species == Species::Nest);
         self.obstacles.set(x, y, true);
         Window::around((x, y), self.clearance, self.side()).fill(&mut self.avoided);
-        self.count += 1;
+        self.in_row[y / 2] += 1;
         true
     }
 
@@ -109,7 +110,7 @@ impl Enemies {
         for (x, y) in Window::around((x, y), self.clearance, side).places() {
             self.avoided.set(x, y, Window::around((x, y), self.clearance, side).has_any(&self.obstacles));
         }
-        self.count -= 1;
+        self.in_row[y / 2] -= 1;
         Some(Species::ALL[usize::from(species)])
     }
 

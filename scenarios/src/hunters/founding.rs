@@ -5,7 +5,8 @@ use swarmbench_engine::Random;
 
 use super::{
     enemies::Species,
-    geometry::{Cell, turn},
+    geometry::Cell,
+    rota::turn,
     ground::{Ground, Stream},
     window::Window,
 };
@@ -18,7 +19,7 @@ const STRAY_ODDS: u64 = 4;
 /// A new nest keeps this far from other enemies, which is what bounds their number.
 const ELBOW_ROOM_CELLS: usize = 5;
 /// No worm of a base this far off reaches a homebase.
-const TRUCE_CELLS: u32 = 7;
+const TRUCE_CELLS: u64 = 7;
 const BASE_RADIUS_CELLS: i32 = 2;
 const MOST_WORMS: u64 = 8;
 

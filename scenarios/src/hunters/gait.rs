@@ -6,6 +6,9 @@ use super::geometry::{Cell, TILE};
 
 pub(super) const TILES_A_TICK: f64 = 0.213;
 
+/// The bits of a step below the unit of position. With them no leg strays from its line.
+const STEP_BITS: u32 = 20;
+
 /// A circle of 5 tiles, which stays within its cell and so on dry land.
 const CIRCLE: [[i32; 2]; 6] = [[5, 0], [3, 4], [-3, 4], [-5, 0], [-3, -4], [3, -4]];
 
@@ -89,7 +92,7 @@ impl Gait {
             self.begin_next_leg();
         }
         self.left -= ticks;
-        self.position += self.step * ticks as i32;
+        self.position = self.before_end(self.left);
     }
 
     fn begin_next_leg(&mut self) {
@@ -107,7 +110,7 @@ impl Gait {
                 self.next -= 1;
                 self.head_for(self.route[self.next as usize].centre());
                 if self.left > allowed {
-                    (self.left, self.end) = (allowed, self.position + self.step * allowed as i32);
+                    (self.left, self.end) = (allowed, self.before_end(self.left - allowed));
                 }
                 self.course = Course::Back(allowed - self.left);
             }
@@ -117,8 +120,14 @@ impl Gait {
 
     fn head_for(&mut self, end: IVec2) {
         let offset = end - self.position;
-        // Rounded down by the division, so that a leg never overshoots. Its last tick makes up for it.
         self.left = (offset.as_dvec2().length() / (TILES_A_TICK * f64::from(TILE)) + 0.999) as u32;
-        (self.step, self.end) = (offset / self.left.max(1) as i32, end);
+        self.step = ((offset.as_i64vec2() << STEP_BITS) / i64::from(self.left.max(1))).as_ivec2();
+        self.end = end;
+    }
+
+    /// Where it is `ticks` before the end of this leg.
+    #[inline]
+    fn before_end(&self, ticks: u32) -> IVec2 {
+        self.end - ((self.step.as_i64vec2() * i64::from(ticks)) >> STEP_BITS).as_ivec2()
     }
 }

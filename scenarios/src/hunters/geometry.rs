@@ -32,6 +32,10 @@ impl Cell {
         Self::new(2 * x + 1, 2 * y + 1)
     }
 
+    pub(super) const fn of_vector(vector: IVec2) -> Self {
+        Self { y: vector.y as u16, x: vector.x as u16 }
+    }
+
     pub(super) const fn from_node(node: u32) -> Self {
         Self { y: (node >> 16) as u16, x: node as u16 }
     }
@@ -69,8 +73,13 @@ impl Cell {
     }
 
     /// In square cells.
-    pub(super) fn distance_squared(self, other: Self) -> u32 {
-        self.vector().distance_squared(other.vector()) as u32
+    pub(super) fn distance_squared(self, other: Self) -> u64 {
+        (self.vector() - other.vector()).as_i64vec2().length_squared() as u64
+    }
+
+    /// Whether the middles of two cells are at most `tiles` apart.
+    pub(super) fn is_within(self, other: Self, tiles: u32) -> bool {
+        self.distance_squared(other) * u64::from(CELL_TILES).pow(2) <= u64::from(tiles).pow(2)
     }
 }
 
@@ -84,8 +93,24 @@ pub(super) fn tiles_between(a: IVec2, b: IVec2) -> f64 {
     (a - b).as_dvec2().length() / f64::from(TILE)
 }
 
-/// The part of `total` things whose turn it is at `tick`, when each has one turn in `period` ticks.
-pub(super) fn turn(total: usize, tick: u32, period: u32) -> std::ops::Range<usize> {
-    let edge = |step: u32| (total as u64 * u64::from(step)).div_ceil(u64::from(period)) as usize;
-    edge(tick % period)..edge(tick % period + 1)
+/// Whether every cell that the straight line between the middles of two cells touches `is_open`,
+/// the first aside.
+#[inline]
+pub(super) fn is_open_between(from: Cell, to: Cell, is_open: impl Fn(Cell) -> bool) -> bool {
+    let offset = to.vector() - from.vector();
+    let (length, sign, mut done) = (offset.abs(), offset.signum(), IVec2::ZERO);
+    let is_open = |done: IVec2| is_open(Cell::of_vector(from.vector() + done * sign));
+    // Negative while the line meets an upright border next. At 0 it meets a corner, and so both cells.
+    let mut lead = length.y - length.x;
+    while done != length {
+        if lead == 0 && !is_open(done + IVec2::Y) {
+            return false;
+        }
+        (done, lead) =
+            if lead <= 0 { (done + IVec2::X, lead + 2 * length.y) } else { (done + IVec2::Y, lead - 2 * length.x) };
+        if !is_open(done) {
+            return false;
+        }
+    }
+    true
 }

@@ -1,10 +1,16 @@
 //! Groups, from a leader's accepting a target until enough of them stand at the assembly point.
 
-use super::{board::Target, geometry::Cell, parameters::Parameters};
+use super::{
+    board::{Kind, Target},
+    geometry::Cell,
+    index::{List, Notice},
+    rota::turn,
+};
 
 /// A group that is not complete after five minutes disbands: those that could fill it may be out of
 /// range, or hurt with no homebase.
 pub(super) const PATIENCE_TICKS: u32 = 18_000;
+const REVIEW_TICKS: u32 = 600;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Stage {
@@ -17,8 +23,8 @@ pub(super) enum Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Membership {
     pub(super) leader: u32,
-    /// The tick at which the group began, which tells it from the leader's others.
-    since: u32,
+    /// Tells the group from the leader's others.
+    serial: u32,
     pub(super) has_arrived: bool,
 }
 
@@ -27,8 +33,6 @@ pub(super) struct Group {
     pub(super) leader: u32,
     pub(super) since: u32,
     pub(super) target: Target,
-    /// Where the leader stood, and then the assembly point.
-    pub(super) point: Cell,
     /// The leader included.
     pub(super) members: u32,
     pub(super) arrived: u32,
@@ -37,11 +41,12 @@ pub(super) struct Group {
 /// What has become of the last group that a killer led.
 #[derive(Clone, Copy, Debug, Hash)]
 struct Record {
-    since: u32,
+    serial: u32,
     /// Its place among the forming groups.
     row: u32,
     stage: Stage,
-    has_point: bool,
+    /// Where it assembles, once the leader has a path.
+    point: Cell,
 }
 
 #[derive(Clone, Debug, Hash)]
@@ -49,25 +54,29 @@ pub(super) struct Groups {
     pub(super) forming: Vec<Group>,
     /// By leader.
     records: Vec<Record>,
-    /// The forming groups that attack, and those that explore.
+    /// By kind of target: the size of a group, and how many are forming.
+    sizes: [u32; 2],
     counts: [u64; 2],
     pub(super) assembled: u64,
+    /// The groups that have filled or opened since the index last looked, by their targets.
+    pub(super) notices: Vec<Notice>,
 }
 
 impl Groups {
-    pub(super) fn new(killers: usize) -> Self {
-        let none = Record { since: 0, row: 0, stage: Stage::Disbanded, has_point: false };
-        Self { forming: Vec::new(), records: vec![none; killers], counts: [0; 2], assembled: 0 }
+    pub(super) fn new(killers: usize, sizes: [u32; 2]) -> Self {
+        let records = vec![Record { serial: 0, row: 0, stage: Stage::Disbanded, point: Cell::NOWHERE }; killers];
+        Self { forming: Vec::new(), records, sizes, counts: [0; 2], assembled: 0, notices: Vec::new() }
     }
 
     #[inline]
     pub(super) fn stage(&self, member: Membership) -> Stage {
         let record = self.records[member.leader as usize];
-        if record.since == member.since { record.stage } else { Stage::Disbanded }
+        if record.serial == member.serial { record.stage } else { Stage::Disbanded }
     }
 
-    pub(super) fn has_point(&self, member: Membership) -> bool {
-        self.stage(member) == Stage::Forming && self.records[member.leader as usize].has_point
+    /// The assembly point of a forming group.
+    pub(super) fn point(&self, member: Membership) -> Option<Cell> {
+        self.row(member).map(|_| self.records[member.leader as usize].point).filter(|&at| at != Cell::NOWHERE)
     }
 
     /// The group of `member`, while it is forming.
@@ -75,39 +84,46 @@ impl Groups {
         self.row(member).map(|row| &self.forming[row])
     }
 
+    pub(super) fn is_unfilled(&self, group: &Group) -> bool {
+        group.members < self.sizes[group.target.kind as usize]
+    }
+
     /// The killers that it would take to fill every forming group.
-    pub(super) fn seats(&self, parameters: &Parameters) -> u64 {
-        let seats = |kind| self.counts[kind as usize] * u64::from(parameters.group_size(kind));
-        super::board::Kind::ALL.into_iter().map(seats).sum()
+    pub(super) fn seats(&self) -> u64 {
+        self.counts.into_iter().zip(self.sizes).map(|(count, size)| count * u64::from(size)).sum()
     }
 
-    /// Begins a group with no members, and returns its row.
-    pub(super) fn found(&mut self, leader: u32, target: Target, point: Cell, now: u32) -> usize {
-        let row = self.forming.len();
-        self.records[leader as usize] =
-            Record { since: now, row: row as u32, stage: Stage::Forming, has_point: false };
-        self.forming.push(Group { leader, since: now, target, point, members: 0, arrived: 0 });
+    /// Whether `living` killers could fill one more group, or need none for a target of this kind.
+    pub(super) fn has_room_for(&self, kind: Kind, living: u64) -> bool {
+        let size = u64::from(self.sizes[kind as usize]);
+        size == 1 || self.seats() + size <= living
+    }
+
+    /// Begins a group, and makes `leader` its first member.
+    pub(super) fn found(&mut self, leader: u32, target: Target, now: u32) -> Membership {
+        let (record, row) = (&mut self.records[leader as usize], self.forming.len() as u32);
+        *record = Record { serial: record.serial.wrapping_add(1), row, stage: Stage::Forming, point: Cell::NOWHERE };
+        self.forming.push(Group { leader, since: now, target, members: 0, arrived: 0 });
         self.counts[target.kind as usize] += 1;
-        row
+        self.join(leader)
     }
 
-    pub(super) fn join(&mut self, row: usize) -> Membership {
-        let group = &mut self.forming[row];
-        group.members += 1;
-        Membership { leader: group.leader, since: group.since, has_arrived: false }
+    /// Adds a member to the group that `leader` is forming.
+    pub(super) fn join(&mut self, leader: u32) -> Membership {
+        let Record { serial, row, .. } = self.records[leader as usize];
+        self.forming[row as usize].members += 1;
+        self.advertise(row as usize);
+        Membership { leader, serial, has_arrived: false }
     }
 
     pub(super) fn set_point(&mut self, leader: Membership, point: Cell) {
-        if let Some(row) = self.row(leader) {
-            self.forming[row].point = point;
-            self.records[leader.leader as usize].has_point = true;
-        }
+        self.records[leader.leader as usize].point = point;
     }
 
-    pub(super) fn arrive(&mut self, member: Membership, parameters: &Parameters) {
+    pub(super) fn arrive(&mut self, member: Membership) {
         if let Some(row) = self.row(member) {
             self.forming[row].arrived += 1;
-            self.complete_if_all_there(row, parameters);
+            self.complete_if_all_there(row);
         }
     }
 
@@ -118,6 +134,7 @@ impl Groups {
             Some(row) => {
                 self.forming[row].members -= 1;
                 self.forming[row].arrived -= u32::from(member.has_arrived);
+                self.advertise(row);
             }
             None => {}
         }
@@ -127,20 +144,23 @@ impl Groups {
         self.leave(member.leader, member);
     }
 
-    /// Lets go the groups that a lower size has made complete.
-    pub(super) fn resize(&mut self, parameters: &Parameters) {
-        (0..self.forming.len()).rev().for_each(|row| self.complete_if_all_there(row, parameters));
+    /// Lets go the groups that a lower size has made complete, and opens those that a higher has not.
+    pub(super) fn resize(&mut self, sizes: [u32; 2]) {
+        self.sizes = sizes;
+        for row in (0..self.forming.len()).rev() {
+            self.advertise(row);
+            self.complete_if_all_there(row);
+        }
     }
 
     /// Disbands a few groups that have waited too long, and any that `living` killers cannot fill.
-    pub(super) fn review(&mut self, living: u64, parameters: &Parameters, now: u32) {
-        const REVIEW_TICKS: u32 = 600;
-        for row in super::geometry::turn(self.forming.len(), now, REVIEW_TICKS).rev() {
+    pub(super) fn review(&mut self, living: u64, now: u32) {
+        for row in turn(self.forming.len(), now, REVIEW_TICKS).rev() {
             if now - self.forming[row].since >= PATIENCE_TICKS {
                 self.close(row, Stage::Disbanded);
             }
         }
-        while self.seats(parameters) > living {
+        while self.seats() > living {
             self.close(self.forming.len() - 1, Stage::Disbanded);
         }
     }
@@ -149,8 +169,17 @@ impl Groups {
         (self.stage(member) == Stage::Forming).then(|| self.records[member.leader as usize].row as usize)
     }
 
-    fn complete_if_all_there(&mut self, row: usize, parameters: &Parameters) {
-        if self.forming[row].arrived >= parameters.group_size(self.forming[row].target.kind) {
+    fn advertise(&mut self, row: usize) {
+        let group = self.forming[row];
+        self.notify(group.target, self.is_unfilled(&group));
+    }
+
+    fn notify(&mut self, target: Target, is_listed: bool) {
+        self.notices.push(Notice { list: List::Unfilled(target.kind), cell: target.cell, is_listed });
+    }
+
+    fn complete_if_all_there(&mut self, row: usize) {
+        if self.forming[row].arrived >= self.sizes[self.forming[row].target.kind as usize] {
             self.assembled += 1;
             self.close(row, Stage::Complete);
         }
@@ -158,6 +187,7 @@ impl Groups {
 
     fn close(&mut self, row: usize, stage: Stage) {
         let group = self.forming.swap_remove(row);
+        self.notify(group.target, false);
         self.records[group.leader as usize].stage = stage;
         self.counts[group.target.kind as usize] -= 1;
         if let Some(moved) = self.forming.get(row) {

@@ -1,6 +1,6 @@
 //! One killer: its state, its errand and what it carries.
 
-use super::{board::Target, gait::Gait, geometry::Cell, groups::Membership, parameters::Parameters};
+use super::{board::Target, body::{LASER_RANGE_TILES, ROCKET_RANGE_TILES}, gait::Gait, geometry::Cell, groups::Membership, parameters::Parameters};
 
 pub(super) const FULL_HEALTH: u16 = 3000;
 
@@ -22,6 +22,21 @@ pub(super) enum State {
 
 impl State {
     pub(super) const COUNT: usize = Self::Lost as usize + 1;
+
+    /// The metric that counts entries into each.
+    pub(super) const ENTRIES: [&str; Self::COUNT] = [
+        "entered_idle",
+        "entered_planning",
+        "entered_walking",
+        "entered_leader",
+        "entered_follower",
+        "entered_approach",
+        "entered_attack",
+        "entered_retreat",
+        "entered_go_home",
+        "entered_re_arm",
+        "killers_lost",
+    ];
 }
 
 /// What a killer has been told to do.
@@ -69,7 +84,7 @@ impl Loadout {
     }
 
     pub(super) fn range_tiles(self) -> u32 {
-        if self.has_laser { 15 } else { 36 }
+        if self.has_laser { LASER_RANGE_TILES } else { ROCKET_RANGE_TILES }
     }
 }
 
@@ -123,7 +138,15 @@ impl Killer {
         u32::from(self.health) * 100 < u32::from(FULL_HEALTH) * parameters.go_home_percent
     }
 
-    pub(super) fn is_out_of_an_item(&self, loadout: Loadout) -> bool {
-        self.items.iter().zip(loadout.requests()).any(|(&held, requested)| held == 0 && requested > 0)
+    #[inline]
+    pub(super) fn needs_home(&self, id: u32, parameters: &Parameters) -> bool {
+        let mut items = self.items.iter().zip(Loadout::of(id, parameters).requests());
+        self.is_hurt(parameters) || items.any(|(&held, requested)| held == 0 && requested > 0)
+    }
+
+    /// Whether it could be given a target now.
+    #[inline]
+    pub(super) fn is_free(&self, id: u32, parameters: &Parameters) -> bool {
+        self.state == State::Idle && self.errand == Errand::None && !self.needs_home(id, parameters)
     }
 }

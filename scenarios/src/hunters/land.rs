@@ -3,7 +3,7 @@
 use glam::IVec2;
 use swarmbench_engine::{BitGrid, Grid};
 
-use super::geometry::Cell;
+use super::geometry::{Cell, is_open_between};
 
 /// A square of chunks.
 #[derive(Debug)]
@@ -50,8 +50,9 @@ impl Land {
         !self.water.get(x, y)
     }
 
+    /// No cell is joined to [`Cell::NOWHERE`].
     pub(super) fn are_joined(&self, a: Cell, b: Cell) -> bool {
-        self.masses[a.chunk()] == self.masses[b.chunk()]
+        b != Cell::NOWHERE && self.masses[a.chunk()] == self.masses[b.chunk()]
     }
 
     /// The cell of the mainland that is fewest rings of chunks from `cell`.
@@ -67,20 +68,6 @@ impl Land {
 
     /// Whether the straight line between the middles of two cells touches no water.
     pub(super) fn is_dry_between(&self, from: Cell, to: Cell) -> bool {
-        let offset = to.vector() - from.vector();
-        let (length, sign, mut done) = (offset.abs(), offset.signum(), IVec2::ZERO);
-        let is_dry = |done: IVec2| from.moved(done * sign, self.cells_across()).is_some_and(|at| self.is_dry(at));
-        while done != length {
-            // Which border the line meets next. Through a corner it touches both cells beside it.
-            let lead = (2 * done.x + 1) * length.y - (2 * done.y + 1) * length.x;
-            if lead == 0 && !is_dry(done + IVec2::Y) {
-                return false;
-            }
-            done += if lead <= 0 { IVec2::X } else { IVec2::Y };
-            if !is_dry(done) {
-                return false;
-            }
-        }
-        true
+        is_open_between(from, to, |cell| self.is_dry(cell))
     }
 }

@@ -1,6 +1,6 @@
 //! The parameters of `hunters`, as declared and as the rules read them.
 
-use super::{board::Kind, geometry::CELL_TILES};
+use super::{board::Kind, geometry::CELL_TILES, raids::LANES};
 use crate::scenario::{Domain, Parameter, Setup};
 
 const USUAL: Domain = Domain::Integer(1..=1_000_000);
@@ -9,6 +9,12 @@ const LOADOUTS: &[&str] = &["rockets", "laser", "rockets-drones", "laser-drones"
 
 /// The least search work in a tick, so that a handful of killers does not plan for minutes.
 const LEAST_PLAN_BUDGET: usize = 64;
+
+/// No search gets less in a tick. When more ask than that allows, they wait in the order that they came.
+const LEAST_SHARE: usize = 32;
+
+/// Each search takes memory, so a larger budget makes shares larger, and not more of them.
+const KILLERS_A_SEARCH: usize = 100;
 
 pub(super) const DECLARED: &[Parameter] = &[
     Parameter::new("enemies-per-cycle", USUAL, "enemies checked in a scan cycle, per 10 killers"),
@@ -22,8 +28,7 @@ pub(super) const DECLARED: &[Parameter] = &[
     Parameter::new("retreat-distance", USUAL, "tiles that a killer goes back after an attack"),
     Parameter::new("go-home-health", Domain::Integer(1..=99), "percent of health below which it goes home"),
     Parameter::new("assignment", Domain::Choice(&["closest", "steal"]), "whether killers swap targets"),
-    // The square of this many cells is still exact in the `f32` of the index.
-    Parameter::new("assign-range", Domain::Integer(1..=60_000), "tiles beyond which no target is taken"),
+    Parameter::new("assign-range", USUAL, "tiles beyond which no target is taken"),
     Parameter::new("steal-distance", USUAL, "tiles that a swap must save"),
     Parameter::new("target-check-cycles", FROM_ZERO, "state updates between checks that a planned target lives"),
     Parameter::new("freq-assign", USUAL, "ticks between assignments"),
@@ -36,7 +41,7 @@ pub(super) const DECLARED: &[Parameter] = &[
     Parameter::new("loadout", Domain::Choice(LOADOUTS), "the weapon, and whether there are repair drones"),
     Parameter::new("respawn-ticks", USUAL, "ticks until a lost killer is replaced"),
     Parameter::new("nest-rate", Domain::Integer(0..=1000), "tries to found a nest, a minute and 100 killers"),
-    Parameter::new("hunters", Domain::Integer(0..=8), "hunters that guard each factory"),
+    Parameter::new("hunters", Domain::Integer(0..=LANES as u64), "hunters that guard each factory"),
 ];
 
 pub(super) const PRESETS: &[(&str, &str)] = &[
@@ -57,6 +62,8 @@ pub(super) struct Parameters {
     pub(super) clearance_cells: usize,
     pub(super) pf_radius: u32,
     pub(super) plan_budget: usize,
+    /// How many can be under way at once.
+    pub(super) most_searches: usize,
     pub(super) retreat_distance: u32,
     pub(super) go_home_percent: u32,
     pub(super) steals: bool,
@@ -68,7 +75,7 @@ pub(super) struct Parameters {
     pub(super) freq_targets: u32,
     pub(super) freq_state: u32,
     pub(super) assemble_distance: u32,
-    group_sizes: [u32; 2],
+    pub(super) group_sizes: [u32; 2],
     /// Bit 0 is the laser and bit 1 the drones. `None` deals out all four in turn.
     pub(super) loadout: Option<u8>,
     pub(super) respawn_ticks: u32,
@@ -80,6 +87,7 @@ impl Parameters {
     pub(super) fn of(setup: &Setup) -> Self {
         let whole = |name| setup.integer(name) as u32;
         let scaled = |name| (whole(name) as usize).saturating_mul(setup.size().div_ceil(10));
+        let plan_budget = scaled("pf-budget").max(LEAST_PLAN_BUDGET);
         let radar = Some(whole("radar-range")).filter(|&range| range > 0);
         let loadout = LOADOUTS[..4].iter().position(|&name| name == setup.choice("loadout"));
         Self {
@@ -90,7 +98,8 @@ impl Parameters {
             radar_chunks: radar.unwrap_or(whole("pollution-radius")) as usize,
             clearance_cells: whole("pf-bbox").saturating_sub(CELL_TILES / 2).div_ceil(CELL_TILES) as usize,
             pf_radius: whole("pf-radius"),
-            plan_budget: scaled("pf-budget").max(LEAST_PLAN_BUDGET),
+            plan_budget,
+            most_searches: (plan_budget / LEAST_SHARE).min(2 + setup.size() / KILLERS_A_SEARCH),
             retreat_distance: whole("retreat-distance"),
             go_home_percent: whole("go-home-health"),
             steals: setup.choice("assignment") == "steal",

@@ -154,7 +154,7 @@ impl Turn<'_> {
     /// A follower cannot ask until its leader's path has fixed the assembly point.
     fn ask_for_path(&mut self) {
         let group = self.killer.group.filter(|_| self.is_follower());
-        if self.killer.plan == Plan::Unasked && group.is_none_or(|group| self.ground.groups.has_point(group)) {
+        if self.killer.plan == Plan::Unasked && group.is_none_or(|group| self.ground.groups.point(group).is_some()) {
             (self.killer.plan, self.killer.ticket) = (Plan::Pending, self.killer.ticket.wrapping_add(1));
             self.effects.push(Effect::AskedForPath { killer: self.id });
         }

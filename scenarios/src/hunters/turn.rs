@@ -1,6 +1,10 @@
 //! One killer's turn. It changes only itself, and lists what it does to the rest of the world.
 
+use std::ops::Range;
+
 use super::{
+    body::BEAT_TICKS,
+    rota::turn,
     board::Target,
     geometry::Cell,
     ground::Ground,
@@ -22,6 +26,28 @@ pub(super) enum Effect {
     Rearmed,
 }
 
+/// The ids of the killers that have a turn in this tick.
+#[derive(Clone, Debug)]
+pub(super) struct Due {
+    beats: Range<usize>,
+    updates: Range<usize>,
+}
+
+impl Due {
+    pub(super) fn now(killers: usize, ground: &Ground) -> Self {
+        let [beats, updates] = [BEAT_TICKS, ground.parameters.freq_state].map(|period| turn(killers, ground.now, period));
+        Self { beats, updates }
+    }
+
+    /// Each id once, in rising order.
+    pub(super) fn runs(&self) -> [Range<usize>; 2] {
+        let mut runs = [self.beats.clone(), self.updates.clone()];
+        runs.sort_unstable_by_key(|run| run.start);
+        let [first, second] = runs;
+        [first.clone(), second.start.max(first.end)..second.end.max(first.end)]
+    }
+}
+
 pub(super) struct Turn<'a> {
     pub(super) id: u32,
     pub(super) killer: &'a mut Killer,
@@ -37,14 +63,19 @@ impl Turn<'_> {
 
     #[inline]
     pub(super) fn needs_home(&self) -> bool {
-        self.killer.is_hurt(&self.ground.parameters) || self.killer.is_out_of_an_item(self.loadout())
+        self.killer.needs_home(self.id, &self.ground.parameters)
     }
 
-    /// Its cell if it could be given a target now, or else [`Cell::NOWHERE`].
+    /// Its beat and its state update, each if it is due.
     #[inline]
-    pub(super) fn post(&self) -> Cell {
-        let is_free = self.killer.state == State::Idle && self.killer.errand == Errand::None;
-        if is_free && !self.needs_home() { self.killer.gait.cell() } else { Cell::NOWHERE }
+    pub(super) fn take(&mut self, due: &Due) {
+        self.killer.gait.walk_to(self.ground.now);
+        if due.beats.contains(&(self.id as usize)) {
+            self.beat();
+        }
+        if due.updates.contains(&(self.id as usize)) {
+            self.update();
+        }
     }
 
     /// Gives up its target, its group and its request for a path, and takes on `errand`.
@@ -57,5 +88,20 @@ impl Turn<'_> {
 
     pub(super) fn leave_group(&mut self) {
         self.effects.extend(self.killer.group.take().map(|group| Effect::Left { killer: self.id, group }));
+    }
+}
+
+impl Ground {
+    /// Has one killer do something out of its turn, with effect at once. `effects` is scratch.
+    pub(super) fn command(
+        &mut self,
+        id: usize,
+        killers: &mut [Killer],
+        effects: &mut Vec<Effect>,
+        order: impl FnOnce(&mut Turn),
+    ) {
+        killers[id].gait.walk_to(self.now);
+        order(&mut Turn { id: id as u32, killer: &mut killers[id], ground: self, effects });
+        effects.drain(..).for_each(|effect| self.apply(effect, killers));
     }
 }

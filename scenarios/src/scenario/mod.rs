@@ -3,12 +3,16 @@
 //! A [`Scenario`] is a world in its plainest form. A [`Stepper`] is one way to advance it: it loads
 //! a world into storage of its own, ticks, and hands a world back.
 
+mod digest;
 mod parameter;
 mod picture;
 mod setup;
+#[cfg(test)]
+pub(crate) mod testing;
 
 use swarmbench_engine::{Checksum, Phases};
 
+pub(crate) use self::digest::digest;
 pub use self::{
     parameter::{Domain, Parameter},
     picture::{Colour, Picture},
@@ -93,6 +97,11 @@ pub trait Stepper<S: Scenario>: Sized + Send + 'static {
     /// Gathers the metrics that no game would pay for. A simulation calls it after each tick, and a
     /// benchmark never does. It must not change the checksum.
     fn audit(&mut self) {}
+
+    /// What the world reported during the last tick, each as a subject and a text.
+    fn messages(&self) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
 
     /// A copy of the world as it is now.
     fn world(&self) -> S;

@@ -83,6 +83,12 @@ impl Search {
         Self::dense(0, step_cost)
     }
 
+    /// Makes room for a search that reaches `nodes` nodes, so that not even the first one allocates.
+    pub fn reserve(&mut self, nodes: usize) {
+        self.records.reserve(nodes);
+        self.open.reserve(nodes);
+    }
+
     /// Forgets the last search and begins one from `node`.
     #[inline]
     pub fn start(&mut self, space: &impl Space, node: u32) {

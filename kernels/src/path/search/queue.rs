@@ -47,6 +47,12 @@ impl Queue {
         }
     }
 
+    pub(in crate::path) fn reserve(&mut self, keys: usize) {
+        self.entries.reserve(keys.saturating_sub(self.entries.len()));
+        self.sorted.reserve(keys.saturating_sub(self.sorted.len()));
+        self.rest.reserve(keys.saturating_sub(self.rest.len()));
+    }
+
     /// Empties the queue for a search whose keys start at `least`.
     #[inline]
     pub(in crate::path) fn reset(&mut self, least: u64) {

@@ -43,6 +43,10 @@ impl Records {
         Self { dense: vec![Record::default(); dense_nodes], sparse: FxHashMap::default(), stamp: 0 }
     }
 
+    pub(in crate::path) fn reserve(&mut self, nodes: usize) {
+        self.sparse.reserve(nodes.saturating_sub(self.dense.len() + self.sparse.len()));
+    }
+
     #[inline]
     pub(in crate::path) fn forget(&mut self) {
         self.sparse.clear();

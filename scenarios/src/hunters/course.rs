@@ -1,0 +1,102 @@
+//! One killer's search, over cells: where it may step, where it ends, and the route that comes of it.
+
+use glam::IVec2;
+use swarmbench_kernels::path::Space;
+
+use super::{
+    enemies::Enemies,
+    geometry::{CELL_TILES, Cell, is_open_between},
+    land::Land,
+    parameters::Parameters,
+};
+
+/// The costs of steps.
+pub(super) const STRAIGHT: u64 = 64;
+const DIAGONAL: u64 = 90;
+
+/// The estimate is this many eighths of the open way. A path is then at most a quarter longer than the
+/// best, and a search across open land expands little more than its path.
+const ESTIMATE_EIGHTHS: u64 = 10;
+
+/// Within this many cells of either end, beyond the clearance, a path may pass close to obstacles at
+/// [`CLOSE_TOLL`] times the cost. Otherwise no killer could leave a shore, or reach the middle of a base.
+const LEEWAY_CELLS: usize = 3;
+const CLOSE_TOLL: u64 = 4;
+
+/// A way that is asked for.
+#[derive(Clone, Copy, Debug, Hash)]
+pub(super) struct Trip {
+    pub(super) from: Cell,
+    pub(super) to: Cell,
+    /// The tiles from `to` within which it ends.
+    pub(super) reach: u32,
+}
+
+/// A trip over the map as it is in this tick.
+#[derive(Clone, Copy)]
+pub(super) struct Course<'a> {
+    pub(super) trip: Trip,
+    pub(super) land: &'a Land,
+    pub(super) enemies: &'a Enemies,
+    pub(super) parameters: &'a Parameters,
+}
+
+impl Course<'_> {
+    /// How many times its length a step onto `cell` costs, or 0 if it is barred.
+    #[inline]
+    pub(super) fn toll(&self, cell: Cell) -> u64 {
+        if !self.enemies.is_avoided(cell) {
+            return 1;
+        }
+        let leeway = (self.parameters.clearance_cells + LEEWAY_CELLS) as i32;
+        let is_near = |end: Cell| (end.vector() - cell.vector()).abs().max_element() <= leeway;
+        if (is_near(self.trip.from) || is_near(self.trip.to)) && self.land.is_dry(cell) { CLOSE_TOLL } else { 0 }
+    }
+
+    /// Adds to `route` the points of `path`, after its first, that straight legs cannot do without.
+    pub(super) fn straighten(&self, path: &[Cell], route: &mut Vec<Cell>) {
+        let [mut anchor, mut corner] = [path[0]; 2];
+        for (step, &cell) in path.iter().enumerate().skip(1) {
+            let way = cell.vector() - path[step - 1].vector();
+            if path.get(step + 1).is_some_and(|next| next.vector() - cell.vector() == way) {
+                continue;
+            }
+            if corner != anchor && !is_open_between(anchor, cell, |cell| !self.enemies.is_avoided(cell)) {
+                route.push(corner);
+                anchor = corner;
+            }
+            corner = cell;
+        }
+        route.extend((path.len() > 1).then_some(corner));
+    }
+}
+
+impl Space for Course<'_> {
+    #[inline]
+    fn for_each_step(&self, node: u32, mut visit: impl FnMut(u32, u64)) {
+        let mut enter = |way: IVec2, length: u64| {
+            let next = Cell::from_node(node).moved(way, self.enemies.side());
+            let entered = next.map(|next| (next, self.toll(next))).filter(|&(_, toll)| toll > 0);
+            entered.inspect(|&(next, toll)| visit(next.node(), toll * length)).is_some()
+        };
+        const WAYS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+        let is_open = WAYS.map(|way| enter(way, STRAIGHT));
+        for (first, second) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+            if is_open[first] && is_open[second] {
+                enter(WAYS[first] + WAYS[second], DIAGONAL);
+            }
+        }
+    }
+
+    #[inline]
+    fn estimate(&self, node: u32) -> u64 {
+        let offset = (Cell::from_node(node).vector() - self.trip.to.vector()).abs();
+        let open = STRAIGHT * offset.max_element() as u64 + (DIAGONAL - STRAIGHT) * offset.min_element() as u64;
+        open.saturating_sub(STRAIGHT * u64::from(self.trip.reach / CELL_TILES)) * ESTIMATE_EIGHTHS / 8
+    }
+
+    #[inline]
+    fn is_goal(&self, node: u32) -> bool {
+        Cell::from_node(node).is_within(self.trip.to, self.trip.reach)
+    }
+}

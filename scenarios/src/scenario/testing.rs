@@ -1,0 +1,33 @@
+//! What the tests of all scenarios share.
+
+use swarmbench_engine::Phases;
+
+use super::{Scenario, Stepper};
+
+/// `world` after `ticks` in the hands of `T`.
+pub(crate) fn advanced<S: Scenario, T: Stepper<S>>(world: S, ticks: usize) -> S {
+    let mut stepper = T::load(world);
+    (0..ticks).for_each(|_| stepper.tick(Phases::default()));
+    stepper.into_world()
+}
+
+/// Demands that the two are the same world, and a lawful one.
+#[track_caller]
+pub(crate) fn assert_same<S: Scenario>(expected: &S, actual: &S) {
+    assert!(expected.checksum() == actual.checksum(), "{}", expected.difference(actual));
+    assert_eq!(expected.metrics(), actual.metrics());
+    assert_eq!(actual.validate(), Ok(()));
+}
+
+pub(crate) fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+pub(crate) trait Metrics: Scenario {
+    #[track_caller]
+    fn metric(&self, name: &str) -> f64 {
+        self.metrics().into_iter().find(|metric| metric.0 == name).expect("there is such a metric").1
+    }
+}
+
+impl<S: Scenario> Metrics for S {}
