@@ -60,8 +60,7 @@ pub(crate) fn clouds(width: usize, height: usize, pitch: usize, bound: u64, seed
     };
     let mut map = Grid::filled(width, height, 0);
     for y in 0..height {
-        let drawn =
-            |column: usize, row: usize| Random::new(seed, column as u64, row as u64).below(bound);
+        let drawn = |column: usize, row: usize| Random::new(seed, column as u64, row as u64).below(bound);
         let edge = |column| blend(drawn(column, y / pitch), drawn(column, y / pitch + 1), y);
         for (column, chunks) in map.row_mut(y).chunks_mut(pitch).enumerate() {
             let (left, right) = (edge(column), edge(column + 1));

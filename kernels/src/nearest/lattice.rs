@@ -57,7 +57,8 @@ impl LatticeIndex {
     pub fn set(&mut self, tile: UVec2, is_target: bool) {
         assert!(tile.cmplt(self.size).all(), "{tile} is off the map");
         let region = self.number(tile / (SIDE * SIDE));
-        let put = |word: &mut u64, bit: u32, is_set: bool| *word = *word & !(1 << bit) | u64::from(is_set) << bit;
+        let put =
+            |word: &mut u64, bit: u32, is_set: bool| *word = *word & !(1 << bit) | u64::from(is_set) << bit;
         let block = &mut self.blocks[region][bit_of(tile / SIDE) as usize];
         put(block, bit_of(tile), is_target);
         put(&mut self.regions.cells_mut()[region], bit_of(tile / SIDE), *block != 0);
@@ -122,7 +123,9 @@ fn place_of(bit: usize) -> UVec2 {
 /// The bits of a word from `low` to `high`, both included.
 fn rectangle(low: UVec2, high: UVec2) -> u64 {
     let columns = (0xff << low.x) & (0xff >> (SIDE - 1 - high.x));
-    (columns * 0x0101_0101_0101_0101) & (u64::MAX << (SIDE * low.y)) & (u64::MAX >> (SIDE * (SIDE - 1 - high.y)))
+    (columns * 0x0101_0101_0101_0101)
+        & (u64::MAX << (SIDE * low.y))
+        & (u64::MAX >> (SIDE * (SIDE - 1 - high.y)))
 }
 
 fn apart(a: UVec2, b: UVec2) -> u64 {

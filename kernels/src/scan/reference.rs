@@ -41,10 +41,17 @@ impl Layers<'_, Grid<bool>> {
     }
 
     #[inline(always)]
-    fn any_in_window(self, x: usize, y: usize, radius: usize, mut test: impl FnMut(bool, bool) -> bool) -> bool {
+    fn any_in_window(
+        self,
+        x: usize,
+        y: usize,
+        radius: usize,
+        mut test: impl FnMut(bool, bool) -> bool,
+    ) -> bool {
         let columns = window(x, radius, self.charted.width());
         window(y, radius, self.charted.height()).any(|y| {
-            let (charted, polluted) = (&self.charted.row(y)[columns.clone()], &self.polluted.row(y)[columns.clone()]);
+            let (charted, polluted) =
+                (&self.charted.row(y)[columns.clone()], &self.polluted.row(y)[columns.clone()]);
             charted.iter().zip(polluted).any(|(&charted, &polluted)| test(charted, polluted))
         })
     }

@@ -49,7 +49,12 @@ impl Ground {
     }
 
     /// In the last tick of a cycle, hands out targets.
-    pub(super) fn assign(&mut self, bids: &mut Bids, killers: &mut [Killer], indices: &mut Indices<impl Index>) {
+    pub(super) fn assign(
+        &mut self,
+        bids: &mut Bids,
+        killers: &mut [Killer],
+        indices: &mut Indices<impl Index>,
+    ) {
         if !(self.now + 1).is_multiple_of(self.parameters.freq_assign) {
             return;
         }
@@ -79,6 +84,7 @@ impl Ground {
     pub(super) fn accept(&mut self, id: u32, killer: &mut Killer, target: Target) {
         self.board.claim(target, id);
         (killer.errand, killer.holds_claim) = (Errand::Target(target), true);
-        killer.group = (self.parameters.group_size(target.kind) > 1).then(|| self.groups.found(id, target, self.now));
+        killer.group =
+            (self.parameters.group_size(target.kind) > 1).then(|| self.groups.found(id, target, self.now));
     }
 }

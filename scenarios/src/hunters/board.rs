@@ -3,7 +3,11 @@
 use rustc_hash::FxHashMap;
 use swarmbench_engine::BitGrid;
 
-use super::{geometry::Cell, index::{List, Notice}, rota::turn};
+use super::{
+    geometry::Cell,
+    index::{List, Notice},
+    rota::turn,
+};
 
 /// What is set aside is offered again within this many ticks, since what walled it in may have fallen.
 const ASIDE_TICKS: u32 = 36_000;
@@ -76,7 +80,11 @@ impl Board {
             let [listed, claimed, aside, withheld] = [(); 4].map(|()| BitGrid::new(side, side));
             Sheet { listed, claimed, aside, withheld }
         };
-        Self { sheets: [sheet(2 * chunks_across), sheet(chunks_across)], holders: FxHashMap::default(), notices: Vec::new() }
+        Self {
+            sheets: [sheet(2 * chunks_across), sheet(chunks_across)],
+            holders: FxHashMap::default(),
+            notices: Vec::new(),
+        }
     }
 
     pub(super) fn listed(&self, kind: Kind) -> &BitGrid {

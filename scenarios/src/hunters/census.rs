@@ -13,7 +13,13 @@ use crate::scenario::digest;
 pub(super) fn metrics(World { ground, killers, .. }: &World) -> Vec<(&'static str, f64)> {
     let tally = ground.tally;
     let longest = |waits: &dyn Fn(&Killer) -> bool| {
-        killers.iter().filter(|killer| waits(killer)).map(|killer| ground.now - killer.since).max().unwrap_or(0).into()
+        killers
+            .iter()
+            .filter(|killer| waits(killer))
+            .map(|killer| ground.now - killer.since)
+            .max()
+            .unwrap_or(0)
+            .into()
     };
     let counts = [
         ("nests_destroyed", tally.nests_destroyed),
@@ -40,7 +46,10 @@ pub(super) fn metrics(World { ground, killers, .. }: &World) -> Vec<(&'static st
 }
 
 fn of_all<T: std::hash::Hash + Sync>(things: &[T]) -> u64 {
-    let parts = things.par_chunks(1 << 12).enumerate().map(|(part, things)| Checksum::of_row(part as u64, digest(things)));
+    let parts = things
+        .par_chunks(1 << 12)
+        .enumerate()
+        .map(|(part, things)| Checksum::of_row(part as u64, digest(things)));
     parts.sum::<Checksum>().to_bits()
 }
 
@@ -50,7 +59,10 @@ fn parts(World { ground, killers, bids }: &World) -> [(&'static str, u64); 10] {
     let bits = |layer: &BitGrid| of_all(layer.words());
     let sheets = board.sheets.each_ref().map(|sheet| [&sheet.listed, &sheet.claimed, &sheet.aside].map(bits));
     [
-        ("clock or rules", digest((parameters, seed, now, events, ground.homes.cells(), bits(&ground.land.water)))),
+        (
+            "clock or rules",
+            digest((parameters, seed, now, events, ground.homes.cells(), bits(&ground.land.water))),
+        ),
         ("cloud", digest((of_all(cloud.pollution.cells()), &cloud.carried))),
         ("chart", bits(&ground.charted)),
         ("enemies", of_all(ground.enemies.cells.cells())),

@@ -1,10 +1,10 @@
 //! One killer's search, over cells: where it may step, where it ends, and the route that comes of it.
 
-use glam::IVec2;
+use glam::{IVec2, UVec2};
+use swarmbench_engine::BitGrid;
 use swarmbench_kernels::path::Space;
 
 use super::{
-    enemies::Enemies,
     geometry::{CELL_TILES, Cell, is_open_between},
     land::Land,
     parameters::Parameters,
@@ -23,6 +23,10 @@ const ESTIMATE_EIGHTHS: u64 = 10;
 const LEEWAY_CELLS: usize = 3;
 const CLOSE_TOLL: u64 = 4;
 
+/// Twice the default `assign-range`, so that few searches leave the square.
+const NEAR_SIDE: u32 = 128;
+pub(super) const NEAR_NODES: u32 = NEAR_SIDE * NEAR_SIDE;
+
 /// A way that is asked for.
 #[derive(Clone, Copy, Debug, Hash)]
 pub(super) struct Trip {
@@ -37,20 +41,49 @@ pub(super) struct Trip {
 pub(super) struct Course<'a> {
     pub(super) trip: Trip,
     pub(super) land: &'a Land,
-    pub(super) enemies: &'a Enemies,
+    /// See [`Enemies::avoided`](super::enemies::Enemies::avoided).
+    pub(super) avoided: &'a BitGrid,
     pub(super) parameters: &'a Parameters,
 }
 
 impl Course<'_> {
+    /// The cells of a square around the trip are the lowest nodes, for which a search has an array.
+    #[inline]
+    pub(super) fn node(&self, cell: Cell) -> u32 {
+        let place = (cell.vector() - self.corner()).as_uvec2();
+        if place.max_element() < NEAR_SIDE { place.y * NEAR_SIDE + place.x } else { NEAR_NODES + cell.node() }
+    }
+
+    #[inline]
+    pub(super) fn cell(&self, node: u32) -> Cell {
+        let near =
+            || Cell::of_vector(self.corner() + UVec2::new(node % NEAR_SIDE, node / NEAR_SIDE).as_ivec2());
+        node.checked_sub(NEAR_NODES).map_or_else(near, Cell::from_node)
+    }
+
+    #[inline]
+    fn corner(&self) -> IVec2 {
+        (self.trip.from.vector() + self.trip.to.vector() - NEAR_SIDE as i32) >> 1
+    }
+
+    #[inline]
+    fn is_avoided(&self, cell: Cell) -> bool {
+        self.avoided.get(cell.x.into(), cell.y.into())
+    }
+
     /// How many times its length a step onto `cell` costs, or 0 if it is barred.
     #[inline]
     pub(super) fn toll(&self, cell: Cell) -> u64 {
-        if !self.enemies.is_avoided(cell) {
+        if !self.is_avoided(cell) {
             return 1;
         }
         let leeway = (self.parameters.clearance_cells + LEEWAY_CELLS) as i32;
         let is_near = |end: Cell| (end.vector() - cell.vector()).abs().max_element() <= leeway;
-        if (is_near(self.trip.from) || is_near(self.trip.to)) && self.land.is_dry(cell) { CLOSE_TOLL } else { 0 }
+        if (is_near(self.trip.from) || is_near(self.trip.to)) && self.land.is_dry(cell) {
+            CLOSE_TOLL
+        } else {
+            0
+        }
     }
 
     /// Adds to `route` the points of `path`, after its first, that straight legs cannot do without.
@@ -61,7 +94,7 @@ impl Course<'_> {
             if path.get(step + 1).is_some_and(|next| next.vector() - cell.vector() == way) {
                 continue;
             }
-            if corner != anchor && !is_open_between(anchor, cell, |cell| !self.enemies.is_avoided(cell)) {
+            if corner != anchor && !is_open_between(anchor, cell, |cell| !self.is_avoided(cell)) {
                 route.push(corner);
                 anchor = corner;
             }
@@ -75,9 +108,9 @@ impl Space for Course<'_> {
     #[inline]
     fn for_each_step(&self, node: u32, mut visit: impl FnMut(u32, u64)) {
         let mut enter = |way: IVec2, length: u64| {
-            let next = Cell::from_node(node).moved(way, self.enemies.side());
+            let next = self.cell(node).moved(way, self.avoided.width());
             let entered = next.map(|next| (next, self.toll(next))).filter(|&(_, toll)| toll > 0);
-            entered.inspect(|&(next, toll)| visit(next.node(), toll * length)).is_some()
+            entered.inspect(|&(next, toll)| visit(self.node(next), toll * length)).is_some()
         };
         const WAYS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
         let is_open = WAYS.map(|way| enter(way, STRAIGHT));
@@ -90,13 +123,14 @@ impl Space for Course<'_> {
 
     #[inline]
     fn estimate(&self, node: u32) -> u64 {
-        let offset = (Cell::from_node(node).vector() - self.trip.to.vector()).abs();
-        let open = STRAIGHT * offset.max_element() as u64 + (DIAGONAL - STRAIGHT) * offset.min_element() as u64;
+        let offset = (self.cell(node).vector() - self.trip.to.vector()).abs();
+        let open =
+            STRAIGHT * offset.max_element() as u64 + (DIAGONAL - STRAIGHT) * offset.min_element() as u64;
         open.saturating_sub(STRAIGHT * u64::from(self.trip.reach / CELL_TILES)) * ESTIMATE_EIGHTHS / 8
     }
 
     #[inline]
     fn is_goal(&self, node: u32) -> bool {
-        Cell::from_node(node).is_within(self.trip.to, self.trip.reach)
+        self.cell(node).is_within(self.trip.to, self.trip.reach)
     }
 }

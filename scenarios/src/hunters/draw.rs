@@ -49,16 +49,21 @@ const STATES: [Colour; State::COUNT - 1] = [
 
 fn palette() -> Vec<Colour> {
     let ground = |ink: usize| {
-        let (smog, light) = ((ink % LEVELS.len()) as f64, if ink / LEVELS.len() % 2 == 1 { 1.0 } else { 0.45 });
-        let (base, share) = (GROUNDS[ink / LEVELS.len() / 2], if smog > 0.0 { 0.15 + 0.11 * smog } else { 0.0 });
-        [0, 1, 2].map(|part| (light * (f64::from(base[part]) * (1.0 - share) + f64::from(SMOG[part]) * share)) as u8)
+        let (smog, light) =
+            ((ink % LEVELS.len()) as f64, if ink / LEVELS.len() % 2 == 1 { 1.0 } else { 0.45 });
+        let (base, share) =
+            (GROUNDS[ink / LEVELS.len() / 2], if smog > 0.0 { 0.15 + 0.11 * smog } else { 0.0 });
+        [0, 1, 2].map(|part| {
+            (light * (f64::from(base[part]) * (1.0 - share) + f64::from(SMOG[part]) * share)) as u8
+        })
     };
     (0..GROUND_INKS.into()).map(ground).chain(THINGS).chain(STATES).collect()
 }
 
 fn ground_ink(ground: &Ground, (x, y): (usize, usize)) -> u8 {
     let level = LEVELS.partition_point(|&least| least <= ground.cloud.pollution[(x, y)]) - 1;
-    ((2 * usize::from(ground.land.water.get(x, y)) + usize::from(ground.charted.get(x, y))) * LEVELS.len() + level) as u8
+    ((2 * usize::from(ground.land.water.get(x, y)) + usize::from(ground.charted.get(x, y))) * LEVELS.len()
+        + level) as u8
 }
 
 pub(super) fn draw(World { ground, killers, .. }: &World, side: usize) -> Picture {
@@ -79,13 +84,15 @@ pub(super) fn draw(World { ground, killers, .. }: &World, side: usize) -> Pictur
     // With less than a pixel for a cell, all else would only hide the killers and the cloud.
     if pixels_a_cell >= 1.0 {
         for (x, y) in all_ones(&ground.enemies.alive) {
-            let (cells, ink) = if ground.enemies.nests.get(x, y) { (1.0, Ink::Nest) } else { (0.6, Ink::Worm) };
+            let (cells, ink) =
+                if ground.enemies.nests.get(x, y) { (1.0, Ink::Nest) } else { (0.6, Ink::Worm) };
             square(Cell::new(x, y).centre(), cells, ink as u8);
         }
         ground.homes.cells().iter().for_each(|home| square(home.centre(), 2.4, Ink::Home as u8));
         for factory in &ground.factories {
             for lane in factory.lanes.iter().flatten() {
-                let walkers = [((lane.health > 0).then_some(lane.pack), Ink::Pack), (lane.hunter, Ink::Hunter)];
+                let walkers =
+                    [((lane.health > 0).then_some(lane.pack), Ink::Pack), (lane.hunter, Ink::Hunter)];
                 for (at, ink) in walkers {
                     at.inspect(|&at| square(factory.along(lane, at), 0.6, ink as u8));
                 }

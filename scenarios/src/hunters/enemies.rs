@@ -55,7 +55,15 @@ impl Enemies {
             *word = doubled(land.water.row(at / stride / 2)[at % stride / 2], at % stride);
         }
         let cells = Grid::filled(side, side, 0);
-        let mut enemies = Self { cells, alive, nests, obstacles, avoided, clearance: usize::MAX, in_row: vec![0; side / 2] };
+        let mut enemies = Self {
+            cells,
+            alive,
+            nests,
+            obstacles,
+            avoided,
+            clearance: usize::MAX,
+            in_row: vec![0; side / 2],
+        };
         enemies.set_clearance(clearance);
         enemies
     }
@@ -73,11 +81,6 @@ impl Enemies {
     #[inline]
     pub(super) fn is_at(&self, cell: Cell) -> bool {
         self.alive.get(cell.x.into(), cell.y.into())
-    }
-
-    #[inline]
-    pub(super) fn is_avoided(&self, cell: Cell) -> bool {
-        self.avoided.get(cell.x.into(), cell.y.into())
     }
 
     /// Puts an enemy on `cell` unless water or another is there, and says whether it did.

@@ -30,7 +30,10 @@ pub(super) enum Change {
     AddHome(Cell),
     /// The closest.
     RemoveHome(Cell),
-    Aside { killer: usize, to: Cell },
+    Aside {
+        killer: usize,
+        to: Cell,
+    },
 }
 
 #[derive(Deserialize)]
@@ -67,14 +70,21 @@ pub(super) fn read(setup: &Setup, side: usize) -> Result<Vec<Event>, ParseError>
         [x, y] if (0.0..tiles).contains(&x) && (0.0..tiles).contains(&y) => {
             Ok(Cell::new(x as usize / CELL_TILES as usize, y as usize / CELL_TILES as usize))
         }
-        _ => Err(setup.fault(place.span(), format!("a place is [x, y], each from 0 to below {tiles} tiles at this size"))),
+        _ => Err(setup.fault(
+            place.span(),
+            format!("a place is [x, y], each from 0 to below {tiles} tiles at this size"),
+        )),
     };
     let (mut events, mut changed) = (Vec::new(), setup.clone());
     for table in &tables {
-        let (EventTable { tick, set, add_homebase, remove_homebase, aside }, before) = (table.get_ref(), events.len());
+        let (EventTable { tick, set, add_homebase, remove_homebase, aside }, before) =
+            (table.get_ref(), events.len());
         let mut add = |change| events.push(Event { tick: *tick, change });
         if let Some(set) = set {
-            let values = set.get_ref().iter().try_fold(changed, |setup, (name, value)| setup.with(name, value.clone()));
+            let values = set
+                .get_ref()
+                .iter()
+                .try_fold(changed, |setup, (name, value)| setup.with(name, value.clone()));
             changed = values.map_err(|cause| setup.fault(set.span(), cause))?;
             add(Change::Set(Parameters::of(&changed)));
         }
@@ -82,13 +92,19 @@ pub(super) fn read(setup: &Setup, side: usize) -> Result<Vec<Event>, ParseError>
         add_homebase.iter().try_for_each(|at| cell(at).map(|at| add(Change::AddHome(at))))?;
         if let Some(AsideTable { killer, to }) = aside {
             if *killer.get_ref() >= setup.size() {
-                let cause = format!("there is no killer {}: they are numbered from 0 to {}", killer.get_ref(), setup.size() - 1);
+                let cause = format!(
+                    "there is no killer {}: they are numbered from 0 to {}",
+                    killer.get_ref(),
+                    setup.size() - 1
+                );
                 return Err(setup.fault(killer.span(), cause));
             }
             add(Change::Aside { killer: *killer.get_ref(), to: cell(to)? });
         }
         if events.len() == before {
-            return Err(setup.fault(table.span(), "an event needs set, add-homebase, remove-homebase or aside"));
+            return Err(
+                setup.fault(table.span(), "an event needs set, add-homebase, remove-homebase or aside")
+            );
         }
     }
     events.reverse();
@@ -107,7 +123,9 @@ impl Ground {
                     self.enemies.set_clearance(parameters.clearance_cells);
                     self.groups.resize(parameters.group_sizes);
                 }
-                Change::AddHome(cell) => self.homes = Homes::new(homes.chain([self.land.mainland_near(cell)]).collect()),
+                Change::AddHome(cell) => {
+                    self.homes = Homes::new(homes.chain([self.land.mainland_near(cell)]).collect())
+                }
                 Change::RemoveHome(cell) => {
                     let closest = self.homes.closest(cell);
                     self.homes = Homes::new(homes.filter(|&home| Some(home) != closest).collect());

@@ -6,8 +6,8 @@ use swarmbench_engine::Random;
 use super::{
     enemies::Species,
     geometry::Cell,
-    rota::turn,
     ground::{Ground, Stream},
+    rota::turn,
     window::Window,
 };
 
@@ -30,7 +30,8 @@ impl Ground {
             let mut random = self.random(Stream::Founding, attempt);
             let side = self.enemies.side();
             let site = Cell::new(random.below(side as u64) as usize, random.below(side as u64) as usize);
-            let has_parent = || Window::around(site.xy(), SETTLER_RANGE_CELLS, side).has_any(&self.enemies.nests);
+            let has_parent =
+                || Window::around(site.xy(), SETTLER_RANGE_CELLS, side).has_any(&self.enemies.nests);
             if self.has_room_at(site) && (random.below(STRAY_ODDS) == 0 || has_parent()) {
                 self.tally.nests_founded += self.build_base(site, &mut random);
             }

@@ -41,7 +41,16 @@ pub(super) struct Gait {
 
 impl Gait {
     pub(super) fn standing(position: IVec2, clock: u32, route: Vec<Cell>) -> Self {
-        Self { position, step: IVec2::ZERO, end: position, left: 0, clock, course: Course::Stand, next: 0, route }
+        Self {
+            position,
+            step: IVec2::ZERO,
+            end: position,
+            left: 0,
+            clock,
+            course: Course::Stand,
+            next: 0,
+            route,
+        }
     }
 
     pub(super) fn cell(&self) -> Cell {

@@ -3,6 +3,8 @@
 use glam::IVec2;
 use swarmbench_engine::{BitGrid, Grid, Phases, Random};
 
+use swarmbench_kernels::scan::Widener;
+
 use super::{
     Tuned, World,
     cloud::{Cloud, RULE},
@@ -36,13 +38,14 @@ const CLOUD_CHUNKS: [f64; 2] = [8.0, 13.0];
 const CHUNKS_A_BASE: usize = 30;
 const CHARTED_CHUNKS: usize = 4;
 
-/// A world that is to settle begins as a long run would leave it: outside the clouds, as many bases as
-/// there is room for, and under them a share of those.
+/// A world that is to settle begins as a long run would leave it: charted so many chunks past the
+/// clouds, with as many bases outside them as there is room for, and a share of those under them.
+const CHARTED_AT_LENGTH: usize = 4;
 const CHUNKS_A_BASE_AT_LENGTH: usize = 4;
-const STANDING_PERCENT: u64 = 12;
+const STANDING_PERCENT: u64 = 8;
 
 /// After this many ticks the killers are no longer in step.
-const SETTLING_TICKS: u32 = 6000;
+const SETTLING_TICKS: u32 = 5000;
 
 /// The side of the map of a fleet of `killers`.
 pub(super) fn chunks_across(killers: usize) -> usize {
@@ -76,7 +79,8 @@ fn generate(setup: &Setup, is_mature: bool) -> Result<World, ParseError> {
         let mut random = Random::new(seed, Stream::District as u64, district as u64);
         let middle = IVec2::new((district % districts) as i32, (district / districts) as i32) * 2 + 1;
         let mut along = || random.below(2 * FACTORY_SPREAD as u64) as i32 - FACTORY_SPREAD;
-        let cell = land.mainland_near(Cell::of_vector(middle * DISTRICT_CHUNKS as i32 + IVec2::new(along(), along())));
+        let cell = land
+            .mainland_near(Cell::of_vector(middle * DISTRICT_CHUNKS as i32 + IVec2::new(along(), along())));
         let radius = CLOUD_CHUNKS[0] + random.unit() * (CLOUD_CHUNKS[1] - CLOUD_CHUNKS[0]);
         sources.push((cell, (std::f64::consts::PI * radius * radius) as u32 * RULE.absorb));
         pollute(&mut pollution, cell, radius);
@@ -85,17 +89,24 @@ fn generate(setup: &Setup, is_mature: bool) -> Result<World, ParseError> {
     let mut ground = Ground::new(parameters, seed, land, Cloud::new(pollution, sources), size);
     (ground.events, ground.homes) = (events, Homes::new(cells.clone()));
     ground.factories = cells.iter().copied().map(Factory::new).collect();
-    cells.iter().for_each(|home| Window::around(home.chunk(), CHARTED_CHUNKS, side).fill(&mut ground.charted));
+    cells
+        .iter()
+        .for_each(|home| Window::around(home.chunk(), CHARTED_CHUNKS, side).fill(&mut ground.charted));
     if is_mature {
-        let cloud = ground.cloud.polluted.words().iter();
-        ground.charted.words_mut().iter_mut().zip(cloud).for_each(|(charted, cloud)| *charted |= cloud);
+        Widener::default().widen_rows(
+            &ground.cloud.polluted,
+            CHARTED_AT_LENGTH,
+            0..side,
+            &mut ground.charted,
+        );
     }
     ground.scatter_bases(is_mature);
 
     // Ids run district by district, so the killers whose turn it is are near each other.
     let killer = |id: usize| {
         let home = cells[(id as u64 * cells.len() as u64 / size as u64) as usize];
-        let mut killer = Killer::new(Gait::standing(home.centre(), 0, Vec::new()), Loadout::of(id as u32, &parameters));
+        let mut killer =
+            Killer::new(Gait::standing(home.centre(), 0, Vec::new()), Loadout::of(id as u32, &parameters));
         // Tanks that are filled unevenly keep the fleet from going home all at once.
         killer.items[FUEL] -= ground.random(Stream::Killer, id).below(killer.items[FUEL].into()) as u16;
         killer
@@ -105,9 +116,10 @@ fn generate(setup: &Setup, is_mature: bool) -> Result<World, ParseError> {
 
 /// Lakes where smooth noise is low, with ragged shores, and islands where it is lowest.
 fn lakes(side: usize, seed: u64) -> BitGrid {
-    const SHORE: u32 = 330;
-    const ISLAND: u32 = 110;
-    let [broad, fine] = [(11, 1000), (3, 200)].map(|(pitch, bound)| clouds(side, side, pitch, bound, seed ^ bound << 32));
+    const SHORE: u32 = 355;
+    const ISLAND: u32 = 125;
+    let [broad, fine] =
+        [(11, 1000), (3, 200)].map(|(pitch, bound)| clouds(side, side, pitch, bound, seed ^ bound << 32));
     let is_water = |(&broad, &fine): (&u32, &u32)| broad >= ISLAND && broad + fine < SHORE;
     let cells = broad.cells().iter().zip(fine.cells()).map(is_water).collect();
     BitGrid::from(&Grid::from_cells(side, side, cells).expect("the layers are of one size"))
@@ -116,7 +128,8 @@ fn lakes(side: usize, seed: u64) -> BitGrid {
 /// Adds about the cloud that a factory keeps up in the long run. It would take an hour to grow.
 fn pollute(pollution: &mut Grid<u32>, factory: Cell, radius: f64) {
     for (x, y) in Window::around(factory.chunk(), radius as usize, pollution.width()).places() {
-        let [across, down] = [(x, factory.chunk().0), (y, factory.chunk().1)].map(|(a, b)| a.abs_diff(b) as f64);
+        let [across, down] =
+            [(x, factory.chunk().0), (y, factory.chunk().1)].map(|(a, b)| a.abs_diff(b) as f64);
         let distance = (across * across + down * down).sqrt();
         if distance < radius {
             let rise = 25.0 * f64::from(RULE.absorb) * radius * (radius - distance) * (radius - distance);
@@ -134,7 +147,10 @@ impl Ground {
             // The tries sweep down the map, which keeps them in cache.
             let row = (attempt as u64 * side as u64 / tries as u64) as usize;
             let site = Cell::new(random.below(side as u64) as usize, row);
-            let is_hunted = || Window::around(site.chunk(), self.parameters.radius_chunks, side / 2).has_any(&self.cloud.polluted);
+            let is_hunted = || {
+                Window::around(site.chunk(), self.parameters.radius_chunks, side / 2)
+                    .has_any(&self.cloud.polluted)
+            };
             let is_spared = random.below(100 * CHUNKS_A_BASE_AT_LENGTH as u64) < STANDING_PERCENT;
             if (!is_mature || is_spared || !is_hunted()) && self.has_room_at(site) {
                 self.build_base(site, &mut random);

@@ -106,8 +106,11 @@ pub(super) fn is_open_between(from: Cell, to: Cell, is_open: impl Fn(Cell) -> bo
         if lead == 0 && !is_open(done + IVec2::Y) {
             return false;
         }
-        (done, lead) =
-            if lead <= 0 { (done + IVec2::X, lead + 2 * length.y) } else { (done + IVec2::Y, lead - 2 * length.x) };
+        (done, lead) = if lead <= 0 {
+            (done + IVec2::X, lead + 2 * length.y)
+        } else {
+            (done + IVec2::Y, lead - 2 * length.x)
+        };
         if !is_open(done) {
             return false;
         }

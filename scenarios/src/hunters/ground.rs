@@ -94,7 +94,9 @@ impl Ground {
             board: Board::new(side),
             groups: Groups::new(killers, parameters.group_sizes),
             planner: Planner::default(),
-            in_state: std::array::from_fn(|state| if state == State::Idle as usize { killers as u64 } else { 0 }),
+            in_state: std::array::from_fn(
+                |state| if state == State::Idle as usize { killers as u64 } else { 0 },
+            ),
             messages: Messages::default(),
             tally: Tally::default(),
         }

@@ -7,9 +7,9 @@ use super::{
     rota::turn,
 };
 
-/// A group that is not complete after five minutes disbands: those that could fill it may be out of
+/// A group that is unfilled after a minute and a half disbands: those that could fill it may be out of
 /// range, or hurt with no homebase.
-pub(super) const PATIENCE_TICKS: u32 = 18_000;
+const PATIENCE_TICKS: u32 = 5400;
 const REVIEW_TICKS: u32 = 600;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,7 +64,8 @@ pub(super) struct Groups {
 
 impl Groups {
     pub(super) fn new(killers: usize, sizes: [u32; 2]) -> Self {
-        let records = vec![Record { serial: 0, row: 0, stage: Stage::Disbanded, point: Cell::NOWHERE }; killers];
+        let records =
+            vec![Record { serial: 0, row: 0, stage: Stage::Disbanded, point: Cell::NOWHERE }; killers];
         Self { forming: Vec::new(), records, sizes, counts: [0; 2], assembled: 0, notices: Vec::new() }
     }
 
@@ -102,7 +103,12 @@ impl Groups {
     /// Begins a group, and makes `leader` its first member.
     pub(super) fn found(&mut self, leader: u32, target: Target, now: u32) -> Membership {
         let (record, row) = (&mut self.records[leader as usize], self.forming.len() as u32);
-        *record = Record { serial: record.serial.wrapping_add(1), row, stage: Stage::Forming, point: Cell::NOWHERE };
+        *record = Record {
+            serial: record.serial.wrapping_add(1),
+            row,
+            stage: Stage::Forming,
+            point: Cell::NOWHERE,
+        };
         self.forming.push(Group { leader, since: now, target, members: 0, arrived: 0 });
         self.counts[target.kind as usize] += 1;
         self.join(leader)
@@ -156,7 +162,7 @@ impl Groups {
     /// Disbands a few groups that have waited too long, and any that `living` killers cannot fill.
     pub(super) fn review(&mut self, living: u64, now: u32) {
         for row in turn(self.forming.len(), now, REVIEW_TICKS).rev() {
-            if now - self.forming[row].since >= PATIENCE_TICKS {
+            if now - self.forming[row].since >= PATIENCE_TICKS && self.is_unfilled(&self.forming[row]) {
                 self.close(row, Stage::Disbanded);
             }
         }

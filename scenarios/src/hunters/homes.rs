@@ -35,7 +35,8 @@ impl Homes {
     /// The closest that no water cuts off.
     pub(super) fn closest_on_foot(&self, from: Cell, land: &Land) -> Option<Cell> {
         let is_joined = |home: &Cell| land.are_joined(from, *home);
-        let slowly = || self.cells.iter().copied().filter(is_joined).min_by_key(|home| home.distance_squared(from));
+        let slowly =
+            || self.cells.iter().copied().filter(is_joined).min_by_key(|home| home.distance_squared(from));
         self.closest(from).filter(is_joined).or_else(slowly)
     }
 }

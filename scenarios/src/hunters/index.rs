@@ -9,8 +9,12 @@ pub(super) enum List {
 }
 
 impl List {
-    pub(super) const ALL: [Self; 4] =
-        [Self::Unfilled(Kind::Enemy), Self::Unfilled(Kind::Place), Self::Fresh(Kind::Enemy), Self::Fresh(Kind::Place)];
+    pub(super) const ALL: [Self; 4] = [
+        Self::Unfilled(Kind::Enemy),
+        Self::Unfilled(Kind::Place),
+        Self::Fresh(Kind::Enemy),
+        Self::Fresh(Kind::Place),
+    ];
 
     /// Its place in [`Self::ALL`].
     pub(super) fn number(self) -> usize {
@@ -64,15 +68,12 @@ impl<I: Index> Indices<I> {
         &self.0[list.number()]
     }
 
-    #[inline]
-    pub(super) fn set(&mut self, list: List, cell: Cell, is_listed: bool) {
-        self.0[list.number()].set(cell, is_listed);
-    }
-
     /// Reads the notices that have gone up since the last call.
     pub(super) fn catch_up(&mut self, ground: &mut Ground) {
-        for Notice { list, cell, is_listed } in ground.board.notices.drain(..).chain(ground.groups.notices.drain(..)) {
-            self.set(list, cell, is_listed);
+        for Notice { list, cell, is_listed } in
+            ground.board.notices.drain(..).chain(ground.groups.notices.drain(..))
+        {
+            self.0[list.number()].set(cell, is_listed);
         }
     }
 }

@@ -1,6 +1,13 @@
 //! One killer: its state, its errand and what it carries.
 
-use super::{board::Target, body::{LASER_RANGE_TILES, ROCKET_RANGE_TILES}, gait::Gait, geometry::Cell, groups::Membership, parameters::Parameters};
+use super::{
+    board::Target,
+    body::{LASER_RANGE_TILES, ROCKET_RANGE_TILES},
+    gait::Gait,
+    geometry::Cell,
+    groups::Membership,
+    parameters::Parameters,
+};
 
 pub(super) const FULL_HEALTH: u16 = 3000;
 
@@ -103,6 +110,8 @@ pub(super) struct Killer {
     pub(super) ticket: u32,
     /// State updates since it last checked that its target lives.
     pub(super) unchecked: u32,
+    /// The tick before which it does not look for a way home again.
+    pub(super) tries_home_at: u32,
     pub(super) health: u16,
     pub(super) items: Items,
     /// The chunk from which it last charted.
@@ -121,6 +130,7 @@ impl Killer {
             plan: Plan::Unasked,
             ticket: 0,
             unchecked: 0,
+            tries_home_at: 0,
             health: FULL_HEALTH,
             items: loadout.requests(),
             charted_from: Cell::NOWHERE,

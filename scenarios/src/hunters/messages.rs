@@ -65,8 +65,12 @@ impl Messages {
     /// What was reported during tick `tick`, if no later one has run.
     pub(super) fn of_tick(&self, tick: u32) -> Vec<(&'static str, String)> {
         let [enemies, places] = self.targets;
-        let named =
-            [("homebases", self.homebases), ("killers", self.killers), ("enemies", enemies), ("places to visit", places)];
+        let named = [
+            ("homebases", self.homebases),
+            ("killers", self.killers),
+            ("enemies", enemies),
+            ("places to visit", places),
+        ];
         let reported = named.into_iter().filter(|(_, history)| history.reported_at == Some(tick));
         reported.map(|(name, history)| (name, history.to_string())).collect()
     }

@@ -4,30 +4,33 @@
 use std::{
     collections::VecDeque,
     hash::{Hash, Hasher},
+    mem,
+    sync::Mutex,
 };
 
 use rayon::prelude::*;
-use swarmbench_engine::Phase;
+use swarmbench_engine::{PerThread, Phases};
 use swarmbench_kernels::path::{Progress, Search};
 
 use super::{
-    course::{Course, STRAIGHT, Trip},
+    course::{Course, NEAR_NODES, STRAIGHT, Trip},
     geometry::Cell,
     ground::Ground,
     killer::{Errand, Killer, Plan},
 };
 
 /// A search gives up after this many expansions, and so many more for each cell of the straight way.
-/// That is enough to round any lake of a generated map.
-const MOST_NODES: u64 = 2500;
+/// A killer can do without a target, but it tries much harder to get anywhere else.
+const MOST_NODES_FOR_A_TARGET: u64 = 1500;
+const MOST_NODES: u64 = 12_000;
 const MOST_NODES_A_CELL: u64 = 8;
 
 /// The nodes that a search, and the points that a route, has room for from the start.
-const ROOM_NODES: usize = 3500;
+const ROOM_NODES: usize = 1700;
 pub(super) const ROOM_POINTS: usize = 32;
 
-/// The fewest searches worth a job: about 20 µs of work.
-const JOB_SEARCHES: usize = 4;
+/// The searches that make it worth waking a thread: about 60 µs of work.
+const SEARCHES_A_HELPER: usize = 12;
 
 #[derive(Clone, Copy, Debug, Hash)]
 struct Request {
@@ -38,12 +41,11 @@ struct Request {
     leads: bool,
 }
 
-/// The memory of one search.
+/// The memory of one search, and the cells of its path or route.
 #[derive(Clone, Debug)]
-pub(super) struct Desk {
+struct Desk {
     search: Search,
-    path: Vec<Cell>,
-    route: Vec<Cell>,
+    cells: Vec<Cell>,
 }
 
 #[derive(Clone, Debug)]
@@ -63,55 +65,80 @@ pub(super) struct Planner {
     jobs: Vec<Job>,
 }
 
-/// Desks that no search is using. They are boxed because they change hands in every tick.
-pub(super) type Spare = Vec<Box<Desk>>;
+/// Memory that is no part of the world.
+#[derive(Debug)]
+pub(super) struct Spare {
+    #[expect(clippy::vec_box, reason = "a desk is over a kilobyte, and changes hands in every tick")]
+    desks: Vec<Box<Desk>>,
+    /// Most searches end in their first tick. They run here, where the memory is always in cache, and
+    /// only one that goes on takes its state with it.
+    warm: PerThread<Desk>,
+}
+
+impl Default for Spare {
+    fn default() -> Self {
+        Self { desks: Vec::new(), warm: PerThread::new(|| Desk::new(ROOM_NODES)) }
+    }
+}
 
 impl Hash for Planner {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.waiting.hash(state);
-        self.jobs.iter().for_each(|job| (job.request, job.has_begun.then(|| job.desk.search.expanded())).hash(state));
+        self.jobs
+            .iter()
+            .for_each(|job| (job.request, job.has_begun.then(|| job.desk.search.expanded())).hash(state));
+    }
+}
+
+impl Request {
+    /// Whether its killer still waits for the answer.
+    fn is_wanted(&self, killers: &[Killer]) -> bool {
+        let killer = &killers[self.killer as usize];
+        killer.ticket == self.ticket && killer.plan == Plan::Pending
     }
 }
 
 impl Desk {
-    fn new() -> Box<Self> {
-        let mut desk = Self { search: Search::sparse(STRAIGHT), path: Vec::new(), route: Vec::new() };
-        desk.make_room();
-        Box::new(desk)
-    }
-
-    fn make_room(&mut self) {
-        self.search.reserve(ROOM_NODES);
-        self.path.reserve(ROOM_NODES);
-        self.route.reserve(ROOM_POINTS);
+    fn new(cells: usize) -> Self {
+        let mut search = Search::dense(NEAR_NODES as usize, STRAIGHT);
+        search.reserve(ROOM_NODES, ROOM_NODES);
+        Self { search, cells: Vec::with_capacity(cells) }
     }
 }
 
 impl Job {
-    fn advance(&mut self, course: Course, share: u64) {
-        let (Trip { from, to, .. }, Desk { search, path, route }) = (course.trip, &mut *self.desk);
-        if !course.land.are_joined(from, to) {
+    fn advance(&mut self, course: Course, share: u64, warm: &mut Desk) {
+        let (Trip { from, to, .. }, Desk { search: own, cells: route }) = (course.trip, &mut *self.desk);
+        let (Desk { search: warm, cells: path }, is_new) = (warm, !self.has_begun);
+        if is_new && !course.land.are_joined(from, to) {
             return (self.plan, self.spent) = (Plan::Failed, 0);
         }
-        if !std::mem::replace(&mut self.has_begun, true) {
-            search.start(&course, from.node());
+        let search = if is_new { &mut *warm } else { &mut *own };
+        if is_new {
+            search.start(&course, course.node(from));
         }
-        let (before, most) = (search.expanded(), MOST_NODES + MOST_NODES_A_CELL * from.distance_squared(to).isqrt());
+        let most = if course.trip.reach > 0 { MOST_NODES_FOR_A_TARGET } else { MOST_NODES };
+        let (before, most) =
+            (search.expanded(), most + MOST_NODES_A_CELL * from.distance_squared(to).isqrt());
         let progress = search.resume(&course, share.min(most - before));
         self.spent = search.expanded() - before;
         let Progress::Found { goal, .. } = progress else {
-            let goes_on = progress == Progress::Paused && search.expanded() < most;
-            return self.plan = if goes_on { Plan::Pending } else { Plan::Failed };
+            self.has_begun = progress == Progress::Paused && search.expanded() < most;
+            if is_new && self.has_begun {
+                mem::swap(own, warm);
+            }
+            return self.plan = if self.has_begun { Plan::Pending } else { Plan::Failed };
         };
         path.clear();
-        path.extend(search.trace(goal).map(Cell::from_node));
+        path.extend(search.trace(goal).map(|node| course.cell(node)));
         path.reverse();
         // A nest may have been founded on what an earlier tick searched.
         if before > 0 && path[1..].iter().any(|&cell| course.toll(cell) == 0) {
             return (self.has_begun, self.plan) = (false, Plan::Pending);
         }
         let is_far = |cell: &Cell| !cell.is_within(to, course.parameters.assemble_distance - 1);
-        let stop = if self.request.leads { path.iter().rposition(is_far).unwrap_or(0) } else { path.len() - 1 };
+        let stop =
+            if self.request.leads { path.iter().rposition(is_far).unwrap_or(0) } else { path.len() - 1 };
         route.clear();
         route.push(from);
         course.straighten(&path[..=stop], route);
@@ -141,48 +168,90 @@ impl Ground {
         let desks = self.parameters.most_searches;
         self.planner.waiting.reserve(killers);
         self.planner.jobs.reserve(desks);
-        self.planner.jobs.iter_mut().for_each(|job| job.desk.make_room());
-        spare.reserve(desks);
-        spare.resize_with(desks.saturating_sub(self.planner.jobs.len()), Desk::new);
+        for Job { desk, .. } in &mut self.planner.jobs {
+            desk.search.reserve(ROOM_NODES, ROOM_NODES);
+            desk.cells.reserve(ROOM_POINTS);
+        }
+        spare.desks.reserve(desks);
+        spare
+            .desks
+            .resize_with(desks.saturating_sub(self.planner.jobs.len()), || Desk::new(ROOM_POINTS).into());
     }
 
-    /// Spends this tick's budget, and gives the killers what was found.
-    pub(super) fn plan(&mut self, killers: &mut [Killer], spare: &mut Spare, phase: Phase) {
-        let is_wanted = |request: &Request| {
-            let killer = &killers[request.killer as usize];
-            killer.ticket == request.ticket && killer.plan == Plan::Pending
+    /// Spends this tick's budget. Other threads begin on that while this one runs `meanwhile`, which must
+    /// neither add an enemy nor hurt one.
+    pub(super) fn search_during(
+        &mut self,
+        killers: &mut [Killer],
+        spare: &mut Spare,
+        phases: Phases,
+        meanwhile: impl FnOnce(&mut Self, &mut [Killer]) + Send,
+    ) {
+        let phase = phases.run("plan", |phase| {
+            self.admit(killers, spare);
+            phase
+        });
+        let (mut jobs, avoided) = (mem::take(&mut self.planner.jobs), mem::take(&mut self.enemies.avoided));
+        let (land, parameters) = (&self.land.clone(), &{ self.parameters });
+        let share = (parameters.plan_budget / jobs.len().max(1)) as u64;
+        let helpers = (jobs.len() / SEARCHES_A_HELPER).min(rayon::current_num_threads() - 1);
+        let waiting = Mutex::new(jobs.iter_mut());
+        // A search reads the map and writes its own desk, so which thread runs it cannot show.
+        let search = |warm: &mut Desk| {
+            while let Some(job) = waiting.lock().map(|mut jobs| jobs.next()).expect("no search has panicked")
+            {
+                job.advance(
+                    Course { trip: job.request.trip, land, avoided: &avoided, parameters },
+                    share,
+                    warm,
+                );
+            }
         };
-        let Self { planner: Planner { waiting, jobs }, land, enemies, parameters, .. } = self;
-        spare.extend(jobs.extract_if(.., |job| !is_wanted(&job.request)).map(|job| job.desk));
-        while jobs.len() < parameters.most_searches
+        let search = || phase.job(|| spare.warm.with(|warm, _| search(warm)));
+        let own_part = || {
+            meanwhile(self, killers);
+            phases.run("plan", |_| search());
+        };
+        match helpers {
+            0 => own_part(),
+            _ => _ = rayon::join(own_part, || (0..helpers).into_par_iter().for_each(|_| search())),
+        }
+        (self.planner.jobs, self.enemies.avoided) = (jobs, avoided);
+    }
+
+    /// Begins as many of the waiting searches as the budget can serve.
+    fn admit(&mut self, killers: &[Killer], spare: &mut Spare) {
+        let Planner { waiting, jobs } = &mut self.planner;
+        while jobs.len() < self.parameters.most_searches
             && let Some(request) = waiting.pop_front()
         {
-            if is_wanted(&request) {
-                let desk = spare.pop().unwrap_or_else(Desk::new);
+            if request.is_wanted(killers) {
+                let desk = spare.desks.pop().unwrap_or_else(|| Desk::new(ROOM_POINTS).into());
                 jobs.push(Job { request, desk, has_begun: false, plan: Plan::Pending, spent: 0 });
             }
         }
-        let share = (parameters.plan_budget / jobs.len().max(1)) as u64;
-        // A search reads the map and writes its own desk, so which thread runs it cannot show.
-        jobs.par_chunks_mut(JOB_SEARCHES).for_each(|jobs| {
-            phase.job(|| {
-                for job in jobs {
-                    job.advance(Course { trip: job.request.trip, land, enemies, parameters }, share);
-                }
-            });
-        });
+    }
+
+    /// Gives the killers what this tick's searches found.
+    pub(super) fn deliver_paths(&mut self, killers: &mut [Killer], spare: &mut Spare) {
         for job in &self.planner.jobs {
             self.tally.nodes_expanded += job.spent;
+            if !job.request.is_wanted(killers) {
+                continue;
+            }
             let (id, group) = (job.request.killer as usize, killers[job.request.killer as usize].group);
             killers[id].plan = job.plan;
             let Plan::Found(stop) = job.plan else { continue };
             self.tally.paths_planned += 1;
-            killers[id].gait.route.clone_from(&job.desk.route);
+            killers[id].gait.route.clone_from(&job.desk.cells);
             match group {
-                Some(group) if job.request.leads => self.groups.set_point(group, job.desk.route[stop as usize]),
+                Some(group) if job.request.leads => {
+                    self.groups.set_point(group, job.desk.cells[stop as usize])
+                }
                 // From the assembly point, a follower goes the leader's way.
                 Some(group) if self.groups.point(group).is_some() => {
-                    let [follower, leader] = killers.get_disjoint_mut([id, group.leader as usize]).expect("they are two");
+                    let [follower, leader] =
+                        killers.get_disjoint_mut([id, group.leader as usize]).expect("they are two");
                     if let Plan::Found(stop) = leader.plan {
                         follower.gait.route.extend_from_slice(&leader.gait.route[stop as usize + 1..]);
                     }
@@ -190,6 +259,8 @@ impl Ground {
                 _ => {}
             }
         }
-        spare.extend(self.planner.jobs.extract_if(.., |job| job.plan != Plan::Pending).map(|job| job.desk));
+        spare.desks.extend(
+            self.planner.jobs.extract_if(.., |job| !job.request.is_wanted(killers)).map(|job| job.desk),
+        );
     }
 }

@@ -38,7 +38,7 @@ pub struct Reference {
 
 impl Stepper<World> for Reference {
     fn load(mut world: World) -> Self {
-        let (Layers { polluted, charted, water, .. }, mut spare) = (world.ground.layers(), Spare::new());
+        let (Layers { polluted, charted, water, .. }, mut spare) = (world.ground.layers(), Spare::default());
         let layers = [polluted, charted, water].map(Grid::from);
         world.ground.equip_planner(world.killers.len(), &mut spare);
         Self { layers, indices: Indices::of(&world.ground), spare, world }
@@ -52,34 +52,47 @@ impl Stepper<World> for Reference {
     fn tick(&mut self, phases: Phases) {
         let Self { world: World { ground, killers, bids }, layers, indices, spare } = self;
         phases.run("events", |_| ground.run_events(killers, &mut Vec::new()));
-        phases.run("spread", |_| {
-            let rows = ground.cloud.sweep(ground.now, spread_rows, mark_plainly);
-            for y in rows {
-                layers[0].row_mut(y).iter_mut().zip(ground.cloud.pollution.row(y)).for_each(|(is, &held)| *is = held > 0);
-            }
+        let mut effects = Vec::new();
+        ground.search_during(killers, spare, phases, |ground, killers| {
+            phases.run("spread", |_| {
+                let rows = ground.cloud.sweep(ground.now, spread_rows, mark_plainly);
+                for y in rows {
+                    layers[0]
+                        .row_mut(y)
+                        .iter_mut()
+                        .zip(ground.cloud.pollution.row(y))
+                        .for_each(|(is, &held)| *is = held > 0);
+                }
+            });
+            phases.run("scan", |_| {
+                ground.scan(|ground, kind, rows| {
+                    scan(ground, Layers::new(&layers[0], &layers[1], &layers[2]), kind, rows)
+                });
+                indices.catch_up(ground);
+            });
+            phases.run("bid", |_| {
+                let bidders = ground.bidders(killers.len()).into_par_iter().with_min_len(JOB_TURNS);
+                bids.par_extend(
+                    bidders.filter_map(|id| ground.bid(id as u32, &killers[id], indices)).map(Reverse),
+                );
+            });
+            phases.run("assign", |_| ground.assign(bids, killers, indices));
+            phases.run("steal", |_| ground.steal(killers, &mut Vec::new()));
+            phases.run("killers", |_| {
+                let due = Due::now(killers.len(), ground);
+                for run in due.runs() {
+                    let jobs = killers[run.clone()].par_chunks_mut(JOB_TURNS).enumerate();
+                    effects.par_extend(jobs.flat_map_iter(|(job, killers)| {
+                        let mut effects = Vec::new();
+                        for (id, killer) in ((run.start + job * JOB_TURNS) as u32..).zip(killers) {
+                            Turn { id, killer, ground, effects: &mut effects }.take(&due);
+                        }
+                        effects
+                    }));
+                }
+            });
         });
-        phases.run("scan", |_| {
-            ground.scan(|ground, kind, rows| scan(ground, Layers::new(&layers[0], &layers[1], &layers[2]), kind, rows));
-            indices.catch_up(ground);
-        });
-        phases.run("assign", |_| {
-            let bidders = ground.bidders(killers.len()).into_par_iter().with_min_len(JOB_TURNS);
-            bids.par_extend(bidders.filter_map(|id| ground.bid(id as u32, &killers[id], indices)).map(Reverse));
-            ground.assign(bids, killers, indices);
-        });
-        phases.run("steal", |_| ground.steal(killers, &mut Vec::new()));
-        phases.run("killers", |_| {
-            let (due, mut effects) = (Due::now(killers.len(), ground), Vec::new());
-            for run in due.runs() {
-                let jobs = killers[run.clone()].par_chunks_mut(JOB_TURNS).enumerate();
-                effects.par_extend(jobs.flat_map_iter(|(job, killers)| {
-                    let mut effects = Vec::new();
-                    for (id, killer) in ((run.start + job * JOB_TURNS) as u32..).zip(killers) {
-                        Turn { id, killer, ground, effects: &mut effects }.take(&due);
-                    }
-                    effects
-                }));
-            }
+        phases.run("effects", |_| {
             for effect in effects {
                 if let Effect::Charted(cell) = effect {
                     ground.radar(cell).places().for_each(|chunk| layers[1][chunk] = true);
@@ -87,7 +100,7 @@ impl Stepper<World> for Reference {
                 ground.apply(effect, killers);
             }
         });
-        phases.run("plan", |phase| ground.plan(killers, spare, phase));
+        phases.run("plan", |_| ground.deliver_paths(killers, spare));
         phases.run("nests", |_| {
             ground.found_nests();
             ground.raid();
@@ -118,7 +131,8 @@ fn spread_rows(pollution: &mut [u32], width: usize) {
 }
 
 fn scan(ground: &mut Ground, layers: Layers<'_, Grid<bool>>, kind: Kind, rows: Range<usize>) -> usize {
-    let (radius, side, alive) = (ground.parameters.radius_chunks, ground.charted.width(), &ground.enemies.alive);
+    let (radius, side, alive) =
+        (ground.parameters.radius_chunks, ground.charted.width(), &ground.enemies.alive);
     let listed = ground.board.listed(kind);
     // Each chunk or enemy that is a target, or was one.
     let check = |y: usize| -> Vec<(Cell, bool)> {
@@ -127,8 +141,10 @@ fn scan(ground: &mut Ground, layers: Layers<'_, Grid<bool>>, kind: Kind, rows: R
             let of_note = chunks.filter(|&(x, is_found)| is_found || listed.get(x, y));
             return of_note.map(|(x, is_found)| (Cell::of_chunk(x, y), is_found)).collect();
         }
-        let words = (2 * y..2 * y + 2).flat_map(|y| alive.row(y).iter().enumerate().map(move |word| (word, y)));
-        let enemies = words.flat_map(|((word, &bits), y)| ones(bits).map(move |bit| Cell::new(64 * word + bit, y)));
+        let words =
+            (2 * y..2 * y + 2).flat_map(|y| alive.row(y).iter().enumerate().map(move |word| (word, y)));
+        let enemies =
+            words.flat_map(|((word, &bits), y)| ones(bits).map(move |bit| Cell::new(64 * word + bit, y)));
         enemies.map(|cell| (cell, layers.is_near_cloud(cell.chunk().0, y, radius))).collect()
     };
     let checked: Vec<_> = rows.into_par_iter().with_min_len(JOB_CHUNKS.div_ceil(side)).map(check).collect();

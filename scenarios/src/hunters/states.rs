@@ -12,6 +12,9 @@ use super::{
 /// An approach becomes an attack a cell outside the range of the largest worm.
 const NEAR_TILES: u32 = 64;
 
+/// A killer that found no way home waits a minute for what bars it to fall.
+const CUT_OFF_TICKS: u32 = 3600;
+
 /// A way out of a state.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Move {
@@ -43,7 +46,7 @@ impl Turn<'_> {
         let has_stopped = killer.gait.is_standing();
         Some(match killer.state {
             Idle if killer.errand != Errand::None => To(Planning),
-            Idle if self.needs_home() && self.way_home() != Errand::Home(None) => PlanWayHome,
+            Idle if self.needs_home() && self.may_try_for_home() => PlanWayHome,
 
             Planning if self.is_check_due() && self.has_lost_target() => To(Idle),
             Planning if self.stage().is_some_and(|stage| stage != Stage::Forming) => To(Idle),
@@ -97,7 +100,11 @@ impl Turn<'_> {
             }
             (State::Planning, _) => {
                 (self.killer.plan, self.killer.unchecked) = (Plan::Unasked, 0);
-                if self.is_follower() { self.killer.gait.halt() } else { self.killer.gait.circle() }
+                if self.is_follower() {
+                    self.killer.gait.halt()
+                } else {
+                    self.killer.gait.circle()
+                }
                 self.ask_for_path();
             }
             (_, Plan::Found(stop)) if from == State::Planning => self.killer.gait.set_out(stop as usize),
@@ -127,6 +134,9 @@ impl Turn<'_> {
                 State::Planning
             }
             Move::GiveUp(state) => {
+                if matches!(self.killer.errand, Errand::Home(_)) {
+                    self.killer.tries_home_at = self.ground.now + CUT_OFF_TICKS;
+                }
                 self.effects.extend(self.killer.target().map(Effect::GaveUp));
                 state
             }
@@ -154,7 +164,9 @@ impl Turn<'_> {
     /// A follower cannot ask until its leader's path has fixed the assembly point.
     fn ask_for_path(&mut self) {
         let group = self.killer.group.filter(|_| self.is_follower());
-        if self.killer.plan == Plan::Unasked && group.is_none_or(|group| self.ground.groups.point(group).is_some()) {
+        if self.killer.plan == Plan::Unasked
+            && group.is_none_or(|group| self.ground.groups.point(group).is_some())
+        {
             (self.killer.plan, self.killer.ticket) = (Plan::Pending, self.killer.ticket.wrapping_add(1));
             self.effects.push(Effect::AskedForPath { killer: self.id });
         }
@@ -164,14 +176,20 @@ impl Turn<'_> {
     fn close_in(&mut self) {
         let (enemy, gait) = (self.enemy(), &mut self.killer.gait);
         let end = gait.route[gait.route.len() - 1];
-        gait.route.extend(enemy.map(|enemy| enemy.cell).filter(|&to| self.ground.land.is_dry_between(end, to)));
+        gait.route
+            .extend(enemy.map(|enemy| enemy.cell).filter(|&to| self.ground.land.is_dry_between(end, to)));
         gait.go_on(gait.route.len() - 1);
     }
 
     fn replace(&mut self) {
         let Some(home) = self.ground.homes.closest(self.killer.gait.cell()) else { return };
-        let gait = Gait::standing(home.centre(), self.ground.now, std::mem::take(&mut self.killer.gait.route));
+        let gait =
+            Gait::standing(home.centre(), self.ground.now, std::mem::take(&mut self.killer.gait.route));
         *self.killer = Killer { ticket: self.killer.ticket, ..Killer::new(gait, self.loadout()) };
+    }
+
+    fn may_try_for_home(&self) -> bool {
+        self.ground.now >= self.killer.tries_home_at && self.way_home() != Errand::Home(None)
     }
 
     fn way_home(&self) -> Errand {
@@ -199,7 +217,8 @@ impl Turn<'_> {
     }
 
     fn is_near_enemy(&self) -> bool {
-        self.enemy().is_some_and(|enemy| is_within(self.killer.gait.position, enemy.cell.centre(), NEAR_TILES))
+        self.enemy()
+            .is_some_and(|enemy| is_within(self.killer.gait.position, enemy.cell.centre(), NEAR_TILES))
     }
 
     fn is_out_of_reach(&self) -> bool {

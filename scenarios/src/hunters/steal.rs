@@ -42,7 +42,8 @@ impl Ground {
             None => self.parameters.group_size(target.kind) == 1,
         };
         killer.gait.walk_to(self.now);
-        let is_on_its_way = matches!(killer.state, State::Planning | State::Leader | State::Walking | State::Approach);
+        let is_on_its_way =
+            matches!(killer.state, State::Planning | State::Leader | State::Walking | State::Approach);
         (is_alone && is_on_its_way).then_some(target)
     }
 
@@ -56,10 +57,13 @@ impl Ground {
         let radius = ((way - least / 2.0) / tiles_a_bit + 1.0) as usize;
         Window::around(Target { kind, cell }.bit(), radius, claimed.width()).for_each_one(claimed, |bit| {
             let gain = way - tiles_between(here, kind.cell(bit).centre());
-            let Some(&victim) = (gain >= least / 2.0).then(|| &self.board.holders[&kind.cell(bit)]) else { return };
+            let Some(&victim) = (gain >= least / 2.0).then(|| &self.board.holders[&kind.cell(bit)]) else {
+                return;
+            };
             let Some(other) = self.tradable(&mut killers[victim as usize]) else { return };
             let there = killers[victim as usize].gait.position;
-            let saved = gain + tiles_between(there, other.cell.centre()) - tiles_between(there, own.cell.centre());
+            let saved =
+                gain + tiles_between(there, other.cell.centre()) - tiles_between(there, own.cell.centre());
             if saved >= least && best.is_none_or(|(most, _, _)| saved > most) {
                 best = Some((saved, victim as usize, other));
             }

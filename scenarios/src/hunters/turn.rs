@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::{
-    body::BEAT_TICKS,
-    rota::turn,
     board::Target,
+    body::BEAT_TICKS,
     geometry::Cell,
     ground::Ground,
     groups::Membership,
     killer::{Errand, Killer, Loadout, Plan, State},
+    rota::turn,
 };
 
 /// Something that a killer did. Effects are applied in the order of ids, after all have had their turn.
@@ -35,7 +35,8 @@ pub(super) struct Due {
 
 impl Due {
     pub(super) fn now(killers: usize, ground: &Ground) -> Self {
-        let [beats, updates] = [BEAT_TICKS, ground.parameters.freq_state].map(|period| turn(killers, ground.now, period));
+        let [beats, updates] =
+            [BEAT_TICKS, ground.parameters.freq_state].map(|period| turn(killers, ground.now, period));
         Self { beats, updates }
     }
 

@@ -24,7 +24,8 @@ impl Window {
 
     #[inline]
     pub(super) fn has_any(&self, layer: &BitGrid) -> bool {
-        masks(self.columns.clone()).any(|(word, mask)| self.down(layer, word).fold(0, |a, b| a | b) & mask != 0)
+        masks(self.columns.clone())
+            .any(|(word, mask)| self.down(layer, word).fold(0, |a, b| a | b) & mask != 0)
     }
 
     pub(super) fn is_full(&self, layer: &BitGrid) -> bool {
@@ -58,7 +59,8 @@ impl Window {
 #[inline]
 pub(super) fn masks(bits: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
     (bits.start / 64..bits.end.div_ceil(64)).map(move |word| {
-        let (skipped, spare) = (bits.start.saturating_sub(word * 64), (word * 64 + 64).saturating_sub(bits.end));
+        let (skipped, spare) =
+            (bits.start.saturating_sub(word * 64), (word * 64 + 64).saturating_sub(bits.end));
         (word, (u64::MAX << skipped) & (u64::MAX >> spare))
     })
 }

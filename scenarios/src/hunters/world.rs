@@ -25,7 +25,7 @@ const CHUNK_BYTES: f64 = 21.5;
 /// A killer's record of its group, its claim and its factory's lanes.
 const KILLER_EXTRA_BYTES: usize = 80;
 /// A search with room for a long way.
-const SEARCH_BYTES: f64 = 300e3;
+const SEARCH_BYTES: f64 = 400e3;
 
 /// The land, its cloud, its enemies and a fleet of killers, at one tick.
 #[derive(Clone, Debug)]

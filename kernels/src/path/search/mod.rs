@@ -83,10 +83,11 @@ impl Search {
         Self::dense(0, step_cost)
     }
 
-    /// Makes room for a search that reaches `nodes` nodes, so that not even the first one allocates.
-    pub fn reserve(&mut self, nodes: usize) {
-        self.records.reserve(nodes);
-        self.open.reserve(nodes);
+    /// Makes room for `waiting` nodes in the queue at once, and for `sparse` nodes beyond those that
+    /// [`Self::dense`] set aside. Then not even the first search within those bounds allocates.
+    pub fn reserve(&mut self, waiting: usize, sparse: usize) {
+        self.open.reserve(waiting);
+        self.records.reserve(sparse);
     }
 
     /// Forgets the last search and begins one from `node`.

@@ -44,7 +44,7 @@ impl Records {
     }
 
     pub(in crate::path) fn reserve(&mut self, nodes: usize) {
-        self.sparse.reserve(nodes.saturating_sub(self.dense.len() + self.sparse.len()));
+        self.sparse.reserve(nodes.saturating_sub(self.sparse.len()));
     }
 
     #[inline]

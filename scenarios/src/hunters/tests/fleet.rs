@@ -30,7 +30,8 @@ fn accepting_a_target_takes_those_within_16_tiles_with_it() {
 
 #[test]
 fn a_leader_waits_at_the_assembly_point_until_its_follower_is_there() {
-    let world = World::staged("attack-group-size = 2", &[HOME, Cell::new(4, 2)], |_, _| false).with(NEST, Species::Nest);
+    let world = World::staged("attack-group-size = 2", &[HOME, Cell::new(4, 2)], |_, _| false)
+        .with(NEST, Species::Nest);
     let world = world.until(|world| world.killers[0].state == Leader && world.killers[0].gait.is_standing());
     assert!((300.0..316.0).contains(&world.tiles_from(0, NEST)) && world.killers[1].state == Follower);
     let point = world.killers[0].gait.cell();
@@ -51,7 +52,8 @@ fn a_follower_stands_still_while_it_plans() {
 fn there_are_never_more_leaders_than_can_be_followed() {
     let posts = [10, 25, 40, 55, 70].map(|y| Cell::new(40, y));
     let world = World::staged("attack-group-size = 2", &posts, |_, _| false);
-    let world = posts.iter().fold(world, |world, post| world.with(Cell::new(44, post.y.into()), Species::Nest));
+    let world =
+        posts.iter().fold(world, |world, post| world.with(Cell::new(44, post.y.into()), Species::Nest));
     let mut most = 0;
     world.until(|world| {
         most = most.max(world.ground.groups.forming.len());
@@ -64,13 +66,18 @@ fn there_are_never_more_leaders_than_can_be_followed() {
 fn two_killers_are_too_few_for_a_group_of_three() {
     let world = World::open("attack-group-size = 3", 2).after(3000);
     assert_eq!((world.metric("entered_planning"), world.metric("enemies")), (0.0, 1.0));
-    world.changed(Change::Set(rules(2, "attack-group-size = 2"))).until(|world| world.ground.tally.nests_destroyed == 1);
+    world
+        .changed(Change::Set(rules(2, "attack-group-size = 2")))
+        .until(|world| world.ground.tally.nests_destroyed == 1);
 }
 
 /// A group of three, of which two wait at the assembly point for one that is out of range.
 fn waiting_group() -> World {
-    let world = World::staged(WAITING, &[HOME, HOME, Cell::new(0, 0)], |_, _| false).with(NEST, Species::Nest);
-    world.until(|world| world.ground.groups.forming.first().is_some_and(|group| group.arrived == 2)).after(300)
+    let world =
+        World::staged(WAITING, &[HOME, HOME, Cell::new(0, 0)], |_, _| false).with(NEST, Species::Nest);
+    world
+        .until(|world| world.ground.groups.forming.first().is_some_and(|group| group.arrived == 2))
+        .after(300)
 }
 
 const WAITING: &str = "attack-group-size = 3\nassign-range = 700";
@@ -78,7 +85,8 @@ const WAITING: &str = "attack-group-size = 3\nassign-range = 700";
 #[test]
 fn a_lower_group_size_lets_waiting_groups_go() {
     for size in [1, 2] {
-        let world = waiting_group().changed(Change::Set(rules(3, &format!("attack-group-size = {size}")))).after(30);
+        let world =
+            waiting_group().changed(Change::Set(rules(3, &format!("attack-group-size = {size}")))).after(30);
         assert_eq!([world.killers[0].state, world.killers[1].state], [Approach; 2]);
     }
 }
@@ -131,7 +139,10 @@ fn polluted_nests_send_packs_and_hunters_stop_them() {
         let world = world.after(20_000);
         [world.metric("packs_intercepted") > 0.0, world.metric("packs_arrived") > 0.0]
     };
-    assert_eq!([raided(4, 100_000), raided(0, 100_000), raided(4, 0)], [[true, false], [false, true], [false, false]]);
+    assert_eq!(
+        [raided(4, 100_000), raided(0, 100_000), raided(4, 0)],
+        [[true, false], [false, true], [false, false]]
+    );
 }
 
 #[test]
@@ -139,7 +150,9 @@ fn a_message_shows_the_last_eight_different_values() {
     let mut history = History::default();
     history.report_change(5, 0);
     assert_eq!(history.to_string(), "5 ▁ 5");
-    [9, 100, 110, 110, 120, 130, 100, 150, 160, 170].into_iter().for_each(|value| history.report_change(value, 0));
+    [9, 100, 110, 110, 120, 130, 100, 150, 160, 170]
+        .into_iter()
+        .for_each(|value| history.report_change(value, 0));
     assert_eq!(history.to_string(), "100 ▁▂▃▄▁▆▇█ 170");
 }
 

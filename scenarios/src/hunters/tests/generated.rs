@@ -11,7 +11,12 @@ fn every_state_is_entered_and_nobody_waits_for_good() {
     for seed in 1..4 {
         let new = World::new(&setup(200, seed, "")).unwrap();
         let world = advanced::<_, Tuned>(new.clone(), 30_000);
-        for name in State::ENTRIES.into_iter().chain(["nests_destroyed", "packs_intercepted", "rearms", "groups_assembled"]) {
+        for name in State::ENTRIES.into_iter().chain([
+            "nests_destroyed",
+            "packs_intercepted",
+            "rearms",
+            "groups_assembled",
+        ]) {
             assert!(world.metric(name) > 0.0, "{name} at seed {seed}");
         }
         assert!(world.metric("chunks_charted") > 2.0 * new.metric("chunks_charted"));
@@ -23,7 +28,8 @@ fn every_state_is_entered_and_nobody_waits_for_good() {
 #[test]
 fn the_answer_is_pinned_at_any_thread_count() {
     for threads in [1, 3] {
-        let world = on_threads(threads, || advanced::<_, Tuned>(World::new(&setup(200, 1, "")).unwrap(), 5000));
+        let world =
+            on_threads(threads, || advanced::<_, Tuned>(World::new(&setup(200, 1, "")).unwrap(), 5000));
         assert_eq!((world.checksum().to_string(), world.metric("nests_destroyed")), ("PINNED".into(), 0.0));
     }
 }

@@ -52,13 +52,16 @@ impl World {
     /// Killers on these cells, and a homebase at [`HOME`]. All is charted and polluted. Unless `preset`
     /// says otherwise, killers go alone with rockets and no nest is founded.
     fn staged(preset: &str, killers: &[Cell], is_water: impl Fn(usize, usize) -> bool) -> Self {
-        let (parameters, chunks) = (rules(killers.len(), preset), (0..SIDE * SIDE).map(|at| is_water(at % SIDE, at / SIDE)));
+        let (parameters, chunks) =
+            (rules(killers.len(), preset), (0..SIDE * SIDE).map(|at| is_water(at % SIDE, at / SIDE)));
         let land = Land::new(BitGrid::from(&Grid::from_cells(SIDE, SIDE, chunks.collect()).unwrap()));
         let cloud = Cloud::new(Grid::filled(SIDE, SIDE, 1_000_000), Vec::new());
         let mut ground = Ground::new(parameters, 1, land, cloud, killers.len());
         Window::around((0, 0), SIDE, SIDE).fill(&mut ground.charted);
         ground.homes = Homes::new(vec![HOME]);
-        let killer = |(id, cell): (u32, &Cell)| Killer::new(Gait::standing(cell.centre(), 0, Vec::new()), Loadout::of(id, &parameters));
+        let killer = |(id, cell): (u32, &Cell)| {
+            Killer::new(Gait::standing(cell.centre(), 0, Vec::new()), Loadout::of(id, &parameters))
+        };
         Self { ground, killers: (0..).zip(killers).map(killer).collect(), bids: Default::default() }
     }
 

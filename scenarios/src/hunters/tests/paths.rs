@@ -9,11 +9,16 @@ fn is_lake(x: usize, y: usize) -> bool {
 
 /// The least distance from killer 0 to a cell for which `is_obstacle` holds, until it attacks.
 fn clearance(world: World, is_obstacle: impl Fn(Cell) -> bool) -> f64 {
-    let cells: Vec<Cell> = Window::around((0, 0), 2 * SIDE, 2 * SIDE).places().map(|(x, y)| Cell::new(x, y)).filter(|&cell| is_obstacle(cell)).collect();
+    let cells: Vec<Cell> = Window::around((0, 0), 2 * SIDE, 2 * SIDE)
+        .places()
+        .map(|(x, y)| Cell::new(x, y))
+        .filter(|&cell| is_obstacle(cell))
+        .collect();
     let mut least = f64::INFINITY;
     world.until(|world| {
         if world.ground.now % 20 == 0 {
-            let to_middle = |cell: &Cell| (cell.centre() - world.killers[0].gait.position).abs().max_element();
+            let to_middle =
+                |cell: &Cell| (cell.centre() - world.killers[0].gait.position).abs().max_element();
             least = least.min(f64::from(cells.iter().map(to_middle).min().unwrap()) / 2048.0 - 8.0);
         }
         world.killers[0].state == Attack
@@ -34,7 +39,8 @@ fn paths_keep_their_distance_from_water() {
 #[test]
 fn paths_go_round_a_nest_while_it_stands_and_straight_once_it_has_fallen() {
     let (between, to) = (Cell::new(24, 40), Change::Aside { killer: 0, to: NEST });
-    let mut world = World::staged("pf-bbox = 40\nassign-range = 1", &[HOME], |_, _| false).with(between, Species::Nest);
+    let mut world =
+        World::staged("pf-bbox = 40\nassign-range = 1", &[HOME], |_, _| false).with(between, Species::Nest);
     let mut least = f64::INFINITY;
     world.clone().changed(to).until(|world| {
         least = least.min(world.tiles_from(0, between));
@@ -66,11 +72,13 @@ fn a_long_search_is_spread_over_ticks_and_shares_the_budget_evenly() {
 
 #[test]
 fn a_nest_that_is_founded_during_a_search_is_avoided() {
-    let world = World::staged("pf-bbox = 24\nassign-range = 1", &[HOME], is_lake).changed(Change::Aside { killer: 0, to: NEST });
+    let world = World::staged("pf-bbox = 24\nassign-range = 1", &[HOME], is_lake)
+        .changed(Change::Aside { killer: 0, to: NEST });
     let route = world.clone().until_in(0, Walking).killers[0].gait.route.clone();
     let corner = *route.iter().find(|cell| cell.y > 60).unwrap();
     let nodes = world.clone().until_in(0, Walking).ground.tally.nodes_expanded;
-    let world = world.until(|world| world.ground.tally.nodes_expanded + 64 >= nodes).with(corner, Species::Nest);
+    let world =
+        world.until(|world| world.ground.tally.nodes_expanded + 64 >= nodes).with(corner, Species::Nest);
     let mut least = f64::INFINITY;
     world.until(|world| {
         least = least.min(world.tiles_from(0, corner));

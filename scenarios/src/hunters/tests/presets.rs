@@ -35,5 +35,7 @@ fn a_bad_event_is_named_with_its_line() {
         let fault = World::new(&setup(3, 1, &format!("[[event]]\ntick = 5\n{line}"))).unwrap_err();
         assert!(fault.line() == 3 && fault.to_string().contains(cause), "{line}: {fault:?}");
     }
-    assert!(World::new(&setup(3, 1, "[[event]]\ntick = 5")).unwrap_err().to_string().contains("an event needs"));
+    assert!(
+        World::new(&setup(3, 1, "[[event]]\ntick = 5")).unwrap_err().to_string().contains("an event needs")
+    );
 }

@@ -51,7 +51,8 @@ fn a_planned_target_is_checked_only_after_so_many_updates() {
 #[test]
 fn a_target_on_an_island_is_set_aside_without_a_search_and_still_counts() {
     let is_moat = |x: usize, y: usize| x.abs_diff(22).max(y.abs_diff(20)) == 3;
-    let world = World::staged("", &[HOME], is_moat).with(NEST, Species::Nest).goes(0, &[Planning, Idle]).after(3000);
+    let world =
+        World::staged("", &[HOME], is_moat).with(NEST, Species::Nest).goes(0, &[Planning, Idle]).after(3000);
     let counts = ["unreachable_targets", "nodes_expanded", "entered_planning", "enemies"];
     assert_eq!(counts.map(|name| world.metric(name)), [1.0, 0.0, 1.0, 1.0]);
 }
@@ -87,7 +88,8 @@ fn drones_that_finish_the_repair_end_the_way_home() {
 fn a_killer_goes_to_the_closest_homebase_when_any_item_runs_out() {
     let near = Cell::new(50, 45);
     for item in [AMMUNITION, FUEL, REPAIR_PACKS] {
-        let mut world = World::staged("loadout = 'rockets-drones'", &[NEST], |_, _| false).changed(Change::AddHome(near));
+        let mut world =
+            World::staged("loadout = 'rockets-drones'", &[NEST], |_, _| false).changed(Change::AddHome(near));
         world.killers[0].items[item] = 0;
         let world = world.goes(0, &[Planning, GoHome, ReArm, Idle]);
         assert_eq!((world.killers[0].gait.cell(), world.killers[0].items), (near, [60, 900, 100]));
@@ -158,5 +160,8 @@ fn enemies_come_before_nearer_places_but_only_near_the_cloud() {
 #[test]
 fn explorers_have_a_group_size_of_their_own() {
     let world = half_charted("explore-group-size = 2", 2).until_in(0, Walking).until_in(1, Walking);
-    assert_eq!(["entered_leader", "entered_follower", "groups_assembled"].map(|name| world.metric(name)), [1.0; 3]);
+    assert_eq!(
+        ["entered_leader", "entered_follower", "groups_assembled"].map(|name| world.metric(name)),
+        [1.0; 3]
+    );
 }

@@ -43,13 +43,23 @@ pub(super) struct Fleet {
 impl Fleet {
     pub(super) fn new(fleet: &[Killer], ground: &Ground) -> Self {
         let killers = fleet.len();
-        let jobs = Some(rayon::current_num_threads()).filter(|&threads| threads > 1).map_or(1, |threads| JOBS_A_THREAD * threads);
-        let room = |period: u32, least: usize| killers.min((killers.div_ceil(period as usize).div_ceil(jobs)).max(2 * least));
+        let jobs = Some(rayon::current_num_threads())
+            .filter(|&threads| threads > 1)
+            .map_or(1, |threads| JOBS_A_THREAD * threads);
+        let room = |period: u32, least: usize| {
+            killers.min((killers.div_ceil(period as usize).div_ceil(jobs)).max(2 * least))
+        };
         let outbox = |_| Outbox {
-            effects: Vec::with_capacity(MOST_EFFECTS * room(BEAT_TICKS.min(ground.parameters.freq_state), JOB_TURNS)),
+            effects: Vec::with_capacity(
+                MOST_EFFECTS * room(BEAT_TICKS.min(ground.parameters.freq_state), JOB_TURNS),
+            ),
             bids: Vec::with_capacity(room(ground.parameters.freq_assign, JOB_BIDDERS)),
         };
-        Self { may_be_idle: fleet.iter().map(|killer| killer.state == State::Idle).collect(), jobs, outboxes: (0..2 * jobs).map(outbox).collect() }
+        Self {
+            may_be_idle: fleet.iter().map(|killer| killer.state == State::Idle).collect(),
+            jobs,
+            outboxes: (0..2 * jobs).map(outbox).collect(),
+        }
     }
 
     /// The length of a job over `ids`.
@@ -71,7 +81,9 @@ impl Fleet {
         jobs.for_each(|(job, (flags, outbox))| {
             phase.job(|| {
                 let words = (bidders.start + job * length..).step_by(16).zip(flags.chunks(16));
-                for (first, flags) in words.filter(|(_, flags)| flags.iter().fold(false, |any, &flag| any | flag)) {
+                for (first, flags) in
+                    words.filter(|(_, flags)| flags.iter().fold(false, |any, &flag| any | flag))
+                {
                     let ids = (first..).zip(flags).filter(|(_, flag)| **flag).map(|(id, _)| id);
                     outbox.bids.extend(ids.filter_map(|id| ground.bid(id as u32, &killers[id], indices)));
                 }
@@ -80,22 +92,29 @@ impl Fleet {
         self.outboxes.iter_mut().for_each(|outbox| bids.extend(outbox.bids.drain(..).map(Reverse)));
     }
 
-    pub(super) fn take_turns(&mut self, ground: &mut Ground, killers: &mut [Killer], phase: Phase) {
+    pub(super) fn take_turns(&mut self, ground: &Ground, killers: &mut [Killer], phase: Phase) {
         let due = Due::now(killers.len(), ground);
         let lengths = due.runs().map(|run| self.job_length(run.len(), JOB_TURNS));
-        for ((run, length), outboxes) in due.runs().into_iter().zip(lengths).zip(self.outboxes.chunks_mut(self.jobs)) {
-            let parts = killers[run.clone()].par_chunks_mut(length).zip(self.may_be_idle[run.clone()].par_chunks_mut(length));
+        for ((run, length), outboxes) in
+            due.runs().into_iter().zip(lengths).zip(self.outboxes.chunks_mut(self.jobs))
+        {
+            let parts = killers[run.clone()]
+                .par_chunks_mut(length)
+                .zip(self.may_be_idle[run.clone()].par_chunks_mut(length));
             parts.zip(outboxes).enumerate().for_each(|(job, ((killers, flags), outbox))| {
                 phase.job(|| {
-                    for ((id, killer), flag) in ((run.start + job * length) as u32..).zip(killers).zip(flags) {
+                    for ((id, killer), flag) in ((run.start + job * length) as u32..).zip(killers).zip(flags)
+                    {
                         Turn { id, killer, ground, effects: &mut outbox.effects }.take(&due);
                         *flag = killer.state == State::Idle;
                     }
                 });
             });
         }
-        for outbox in &mut self.outboxes {
-            outbox.effects.drain(..).for_each(|effect| ground.apply(effect, killers));
-        }
+    }
+
+    /// Those of this tick's turns, in the order of ids.
+    pub(super) fn effects(&mut self) -> impl Iterator<Item = Effect> {
+        self.outboxes.iter_mut().flat_map(|outbox| outbox.effects.drain(..))
     }
 }

@@ -60,7 +60,7 @@ impl Tuned {
 
 impl Stepper<World> for Tuned {
     fn load(world: World) -> Self {
-        Self::with_desks(world, Spare::new())
+        Self::with_desks(world, Spare::default())
     }
 
     fn reload(&mut self, world: &World) {
@@ -68,28 +68,30 @@ impl Stepper<World> for Tuned {
     }
 
     fn tick(&mut self, phases: Phases) {
-        let Self { world: World { ground, killers, bids }, fleet, sweep, indices, spare, gifts, effects } = self;
+        let Self { world: World { ground, killers, bids }, fleet, sweep, indices, spare, gifts, effects } =
+            self;
         phases.run("events", |_| ground.run_events(killers, effects));
-        phases.run("spread", |_| {
-            let mark = |pollution: &[u32], side, bits: &mut [u64]| {
-                vectorised(
-                    #[inline(always)]
-                    || mark_plainly(pollution, side, bits),
-                );
-            };
-            ground.cloud.sweep(ground.now, |rows, width| spread::tuned(rows, width, RULE, gifts), mark);
+        ground.search_during(killers, spare, phases, |ground, killers| {
+            phases.run("spread", |_| {
+                let mark = |pollution: &[u32], side, bits: &mut [u64]| {
+                    vectorised(
+                        #[inline(always)]
+                        || mark_plainly(pollution, side, bits),
+                    );
+                };
+                ground.cloud.sweep(ground.now, |rows, width| spread::tuned(rows, width, RULE, gifts), mark);
+            });
+            phases.run("scan", |phase| {
+                ground.scan(|ground, kind, rows| sweep.scan(ground, kind, rows, phase));
+                indices.catch_up(ground);
+            });
+            phases.run("bid", |phase| fleet.bid(ground, killers, indices, bids, phase));
+            phases.run("assign", |_| ground.assign(bids, killers, indices));
+            phases.run("steal", |_| ground.steal(killers, effects));
+            phases.run("killers", |phase| fleet.take_turns(ground, killers, phase));
         });
-        phases.run("scan", |_| {
-            ground.scan(|ground, kind, rows| sweep.scan(ground, kind, rows, indices));
-            indices.catch_up(ground);
-        });
-        phases.run("assign", |phase| {
-            fleet.bid(ground, killers, indices, bids, phase);
-            ground.assign(bids, killers, indices);
-        });
-        phases.run("steal", |_| ground.steal(killers, effects));
-        phases.run("killers", |phase| fleet.take_turns(ground, killers, phase));
-        phases.run("plan", |phase| ground.plan(killers, spare, phase));
+        phases.run("effects", |_| fleet.effects().for_each(|effect| ground.apply(effect, killers)));
+        phases.run("plan", |_| ground.deliver_paths(killers, spare));
         phases.run("nests", |_| {
             ground.found_nests();
             ground.raid();
