@@ -14,6 +14,7 @@
 //! ```
 
 mod bit_grid;
+mod bits;
 mod checksum;
 mod grid;
 mod per_thread;
@@ -24,6 +25,7 @@ mod table;
 mod vectorise;
 
 pub use bit_grid::BitGrid;
+pub use bits::ones;
 pub use checksum::Checksum;
 pub use grid::Grid;
 pub use per_thread::PerThread;

@@ -5,7 +5,6 @@
 //! file or a clock.
 
 pub mod ability;
-mod bits;
 mod box_tree;
 mod cells;
 pub mod decay;

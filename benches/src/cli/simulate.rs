@@ -1,6 +1,6 @@
 //! `simulate`: runs one world from tick 0, and shows what became of it.
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
@@ -21,6 +21,9 @@ use crate::{
 
 /// A trace of more is hundreds of megabytes, which viewers do not open.
 const MAX_TRACED_TICKS: u64 = 100_000;
+
+/// The last message on each subject.
+type Latest = BTreeMap<&'static str, String>;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -67,14 +70,19 @@ pub(super) fn run(bench: &Bench, args: &Args) -> Result<Outcome, Error> {
     }
     let [png_out, gif_out, trace_out] = args.outputs()?;
 
-    let variant =
-        plan.variants.iter().find(|variant| variant.name == TUNED).unwrap_or(&plan.variants[0]).name;
+    let chosen = plan.variants.iter().find(|variant| variant.name == TUNED).unwrap_or(&plan.variants[0]);
+    let variant = chosen.name;
+    let Some(simulate) = chosen.simulate else {
+        return Err(Error::new(format!(
+            "{variant} cannot be simulated, as `Variant::stepper` did not make it"
+        )));
+    };
     let title = format!("{}, {variant}", args.scenario);
     let ended = harness.on(harness.most_threads(), || {
-        let mut simulation = (worlds.simulate)(&plan.requests[0], variant)?;
+        let mut simulation = simulate((worlds.create)(&plan.requests[0])?);
         let (mut film, trace) =
             (gif_out.as_ref().map(|_| Film::default()), trace_out.as_ref().map(|_| Trace::new()));
-        args.tick_all(&mut *simulation, film.as_mut(), trace.as_ref());
+        let messages = args.tick_all(&mut *simulation, film.as_mut(), trace.as_ref());
         let frame = simulation.finish(png_out.as_ref().map(|_| args.pixels.into()));
         png_out
             .iter()
@@ -85,16 +93,20 @@ pub(super) fn run(bench: &Bench, args: &Args) -> Result<Outcome, Error> {
             .iter()
             .zip(trace)
             .try_for_each(|(out, trace)| out.save_with(|file| trace.write(&title, file)))?;
-        Ok::<_, Error>(frame)
+        Ok::<_, Error>((frame, messages))
     });
-    let frame = match ended {
-        Ok(frame) => frame?,
+    let (frame, messages) = match ended {
+        Ok(ended) => ended?,
         Err(fault) => {
             eprintln!("{variant} is marked {}: {}", fault.status, fault.reason);
             return Ok(Outcome::Faulty);
         }
     };
-    print(&if args.json { as_json(&frame, args.ticks) } else { as_table(&frame, &title, args.ticks) })?;
+    print(&if args.json {
+        as_json(&frame, args.ticks)
+    } else {
+        as_table(&frame, &messages, &title, args.ticks)
+    })?;
     frame.notes.iter().for_each(|note| eprintln!("{note}"));
     frame.fault.iter().for_each(|fault| eprintln!("{variant} is marked wrong: {fault}"));
     Ok(if frame.fault.is_some() { Outcome::Faulty } else { Outcome::Fine })
@@ -121,7 +133,14 @@ impl Args {
         Ok(outputs)
     }
 
-    fn tick_all(&self, simulation: &mut dyn Simulation, mut film: Option<&mut Film>, trace: Option<&Trace>) {
+    /// Shows the world's messages as they come, and gives the last on each subject.
+    fn tick_all(
+        &self,
+        simulation: &mut dyn Simulation,
+        mut film: Option<&mut Film>,
+        trace: Option<&Trace>,
+    ) -> Latest {
+        let mut latest = Latest::new();
         let style = ProgressStyle::with_template("{bar:24} tick {human_pos} of {human_len}, {eta} left");
         let progress = ProgressBar::new(self.ticks).with_style(style.expect("a valid template"));
         let frame_every = self.ticks.div_ceil(u64::from(self.frames) - 1).max(1);
@@ -137,10 +156,15 @@ impl Args {
                     None => simulation.tick(Phases::default()),
                 }
                 simulation.audit();
+                for (subject, text) in simulation.messages() {
+                    progress.suspend(|| eprintln!("tick {}, {subject}: {text}", tick + 1));
+                    latest.insert(subject, text);
+                }
                 progress.inc(1);
             }
         }
         progress.finish_and_clear();
+        latest
     }
 }
 
@@ -153,10 +177,11 @@ fn as_json(frame: &Frame, ticks: u64) -> String {
     )
 }
 
-fn as_table(frame: &Frame, title: &str, ticks: u64) -> String {
+fn as_table(frame: &Frame, messages: &Latest, title: &str, ticks: u64) -> String {
     let rows =
         frame.metrics.iter().map(|&(name, value)| [name.to_owned(), units::metric(&json_number(value))]);
     let (size, ticks) = (units::count(frame.agents as u64), units::count(ticks));
     let table = terminal::list(&["metric", "value"], rows);
-    format!("{title}: size {size}, after tick {ticks}\n{table} checksum {}\n", frame.checksum)
+    let messages: String = messages.iter().map(|(subject, text)| format!(" {subject}: {text}\n")).collect();
+    format!("{title}: size {size}, after tick {ticks}\n{table}{messages} checksum {}\n", frame.checksum)
 }

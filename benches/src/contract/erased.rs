@@ -9,6 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use super::simulation::Simulate;
 use crate::{
     Checksum, Description, Dump, Error, Footprint, Method, Probe, Request, Slice, SpotCheck, Workload,
 };
@@ -127,11 +128,13 @@ pub(crate) struct AnyVariant {
     /// Whether `prepare` is work that the user pays for.
     pub(crate) has_setup: bool,
     pub(crate) prepare: Box<Prepare>,
+    /// Only a scenario's stepper has it.
+    pub(crate) simulate: Option<Simulate>,
 }
 
 impl AnyVariant {
     pub(super) fn ready(name: &'static str, method: Arc<dyn AnyMethod>) -> Self {
-        Self { name, has_setup: false, prepare: Box::new(move |_| Ok(Arc::clone(&method))) }
+        Self { name, has_setup: false, prepare: Box::new(move |_| Ok(Arc::clone(&method))), simulate: None }
     }
 
     pub(super) fn prepared<W: Workload>(
@@ -139,7 +142,7 @@ impl AnyVariant {
         has_setup: bool,
         prepare: impl Fn(&W) -> Result<Arc<dyn AnyMethod>, String> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, has_setup, prepare: Box::new(move |input| prepare(typed(input))) }
+        Self { name, has_setup, prepare: Box::new(move |input| prepare(typed(input))), simulate: None }
     }
 }
 

@@ -1,12 +1,20 @@
 //! What a built-in scenario offers beyond a workload, without its types.
 
+use std::any::Any;
+
 use swarmbench_engine::Phases;
 use swarmbench_scenarios::scenario::{Picture, Setup};
 
 use super::erased::Metrics;
 use crate::{Checksum, Error, Request};
 
-type Simulate = fn(&Request, variant: &str) -> Result<Box<dyn Simulation>, Error>;
+pub(crate) type AnyWorld = Box<dyn Any>;
+
+/// Hands a world to one variant, in the current pool.
+pub(crate) type Simulate = fn(AnyWorld) -> Box<dyn Simulation>;
+
+/// A subject and a text.
+pub(crate) type Message = (&'static str, String);
 
 /// How a scenario's worlds are described and made.
 #[derive(Clone, Debug)]
@@ -14,14 +22,15 @@ pub(crate) struct Worlds {
     pub(crate) defaults: Setup,
     /// Names and TOML.
     pub(crate) presets: &'static [(&'static str, &'static str)],
-    /// Starts a new world at tick 0, in the current pool.
-    pub(crate) simulate: Simulate,
+    /// Makes a new world at tick 0, in the current pool.
+    pub(crate) create: fn(&Request) -> Result<AnyWorld, Error>,
 }
 
 /// A world in the hands of one variant.
 pub(crate) trait Simulation: Send {
     fn tick(&mut self, phases: Phases);
     fn audit(&mut self);
+    fn messages(&self) -> Vec<Message>;
     fn draw(&self, side: usize) -> Picture;
     fn finish(self: Box<Self>, picture_side: Option<usize>) -> Frame;
 }

@@ -2,11 +2,8 @@
 
 use swarmbench_scenarios::creeps::{CachedSort, Reference, Tuned, World};
 
-use super::scenario::{Entry, Listed, MapCheck, Settled};
-
-pub(super) fn add_to(bench: crate::Bench) -> crate::Bench {
-    bench.workload::<Settled<World>>()
-}
+use super::scenario::{Listed, MapCheck, Settled};
+use crate::Variant;
 
 impl Listed for World {
     const SIZE: usize = 100_000;
@@ -14,11 +11,11 @@ impl Listed for World {
     const STEPPER_SHARE: f64 = 1.2;
     const MAP_CHECK: Option<MapCheck> = Some(World::check_map);
 
-    fn steppers() -> Vec<Entry<Self>> {
+    fn steppers() -> Vec<Variant<Settled<Self>>> {
         vec![
-            Entry::new::<Reference>("reference"),
-            Entry::new::<CachedSort>("cached-sort"),
-            Entry::new::<Tuned>("tuned"),
+            Variant::stepper::<Reference>("reference"),
+            Variant::stepper::<CachedSort>("cached-sort"),
+            Variant::stepper::<Tuned>("tuned"),
         ]
     }
 }

@@ -22,6 +22,7 @@ mod scan;
 mod scenario;
 mod schedule;
 mod spread;
+mod stepper;
 
 pub use self::{
     ability::{Deciding, Decisions},
@@ -30,20 +31,27 @@ pub use self::{
     nearest::Nearest,
     path::{PathAnswer, PathBatch},
     scan::Scan,
+    scenario::Settled,
     schedule::Schedule,
     spread::Spread,
 };
 use crate::Bench;
 
 pub(crate) fn add_to(bench: Bench) -> Bench {
-    let bench = bench
+    use swarmbench_scenarios::{ants, arena, carts, creeps, hunters};
+
+    bench
         .workload::<Decay>()
         .workload::<Spread>()
         .workload::<Lookahead>()
         .workload::<Scan>()
         .workload::<Nearest>()
         .workload::<PathBatch>()
-        .workload::<scenario::Settled<swarmbench_scenarios::ants::World>>()
-        .workload::<scenario::Settled<swarmbench_scenarios::carts::Carts>>();
-    creeps::add_to(arena::add_to(hunters::add_to(ability::add_to(schedule::add_to(bench)))))
+        .workload::<Deciding>()
+        .workload::<Schedule>()
+        .workload::<Settled<ants::World>>()
+        .workload::<Settled<carts::Carts>>()
+        .workload::<Settled<hunters::World>>()
+        .workload::<Settled<arena::Arena>>()
+        .workload::<Settled<creeps::World>>()
 }

@@ -1,16 +1,13 @@
 //! The adapter that makes any scenario a workload whose pass is one tick.
 
-use std::marker::PhantomData;
-
-use swarmbench_engine::Phases;
 use swarmbench_scenarios::{
     ParseError,
-    scenario::{Picture, Scenario, Setup, Stepper},
+    scenario::{Scenario, Setup},
 };
 
 use crate::{
-    Checksum, Description, Error, Footprint, Method, Param, Probe, Request, Source, Variant, Workload,
-    contract::simulation::{Frame, Simulation, Worlds},
+    Checksum, Description, Error, Footprint, Param, Request, Source, Variant, Workload,
+    contract::simulation::{AnyWorld, Worlds},
 };
 
 /// Finds whatever would keep a scenario from running on the text of a map.
@@ -28,35 +25,26 @@ pub(super) trait Listed: Scenario {
     const MAP_CHECK: Option<MapCheck> = None;
 
     /// The variants, with `reference` and `tuned` among them.
-    fn steppers() -> Vec<Entry<Self>>;
+    fn steppers() -> Vec<Variant<Settled<Self>>>;
 }
 
-/// A named [`Stepper`].
-pub(super) struct Entry<S> {
-    variant: Variant<Settled<S>>,
-    simulate: fn(S) -> Box<dyn Simulation>,
-}
-
-impl<S: Listed> Entry<S> {
-    pub(super) fn new<T: Stepper<S>>(name: &'static str) -> Self {
-        Self {
-            variant: Variant::new(name, Stepping::<T>(PhantomData)),
-            simulate: |world| Box::new(Running(T::load(world), PhantomData)),
-        }
-    }
-}
-
-/// A settled world.
-pub(super) struct Settled<S> {
+/// The input of a scenario: a settled world `S`. The answer is that world after a window of ticks.
+pub struct Settled<S> {
     /// `None` once a variant has taken it to run in place.
     world: Option<S>,
     agents: usize,
     window: usize,
 }
 
-impl<S: Listed> Settled<S> {
-    fn world(&self) -> &S {
+impl<S> Settled<S> {
+    /// The world from which every sample starts.
+    pub fn world(&self) -> &S {
         self.world.as_ref().expect("a world that was taken is not restored from")
+    }
+
+    /// Gives the world up to a variant that runs it in place.
+    pub(super) fn take(&mut self) -> Option<S> {
+        self.world.take()
     }
 }
 
@@ -78,10 +66,8 @@ fn in_preset(request: &Request, fault: &ParseError) -> Error {
     Error::at_line(request.file(Source::Preset).unwrap_or("default".as_ref()), fault.line(), fault)
 }
 
-fn simulate<S: Listed>(request: &Request, variant: &str) -> Result<Box<dyn Simulation>, Error> {
-    let entry = S::steppers().into_iter().find(|entry| entry.variant.erased.name == variant);
-    let world = S::new(&setup::<S>(request)?).map_err(|fault| in_preset(request, &fault))?;
-    Ok((entry.expect("plans hold only listed variants").simulate)(world))
+fn new_world<S: Listed>(request: &Request) -> Result<AnyWorld, Error> {
+    Ok(Box::new(S::new(&setup::<S>(request)?).map_err(|fault| in_preset(request, &fault))?))
 }
 
 impl<S: Listed> Workload for Settled<S> {
@@ -97,13 +83,12 @@ impl<S: Listed> Workload for Settled<S> {
         description.params = S::PARAMETERS.iter().map(|known| Param::of_scenario(known, &defaults)).collect();
         description.sources.extend(S::MAP_CHECK.map(|_| Source::Map));
         description.tour_size = S::TOUR_SIZE;
-        let simulate = simulate::<S>;
-        description.worlds = Some(Worlds { defaults, presets: S::PRESETS, simulate });
+        description.worlds = Some(Worlds { defaults, presets: S::PRESETS, create: new_world::<S> });
         description
     }
 
     fn variants() -> Vec<Variant<Self>> {
-        S::steppers().into_iter().map(|entry| entry.variant).collect()
+        S::steppers()
     }
 
     fn footprint(request: &Request) -> Result<Footprint, Error> {
@@ -150,65 +135,5 @@ impl<S: Listed> Workload for Settled<S> {
     fn smaller(&self, request: &Request, size: usize) -> Option<Self> {
         // A preset that places every agent itself has only one size.
         Self::make(&request.with_size(size)).ok().filter(|smaller| smaller.agents < self.agents)
-    }
-}
-
-struct Stepping<T>(PhantomData<fn() -> T>);
-
-impl<S: Listed, T: Stepper<S>> Method<Settled<S>> for Stepping<T> {
-    type State = T;
-
-    const NEEDS_RESTORE: bool = true;
-
-    fn start(&self, input: &Settled<S>) -> T {
-        T::load(input.world().clone())
-    }
-
-    fn start_in_place(&self, input: &mut Settled<S>) -> Option<T> {
-        input.world.take().map(T::load)
-    }
-
-    fn restore(&self, input: &Settled<S>, stepper: &mut T) {
-        stepper.reload(input.world());
-    }
-
-    fn pass(&self, _: &Settled<S>, stepper: &mut T, probe: &Probe) {
-        stepper.tick(probe.phases());
-    }
-
-    fn answer(&self, _: &Settled<S>, stepper: T) -> S {
-        stepper.into_world()
-    }
-
-    fn answer_metrics(&self, world: &S) -> Vec<(&'static str, f64)> {
-        world.metrics()
-    }
-}
-
-struct Running<S, T>(T, PhantomData<fn() -> S>);
-
-impl<S: Scenario, T: Stepper<S>> Simulation for Running<S, T> {
-    fn tick(&mut self, phases: Phases) {
-        self.0.tick(phases);
-    }
-
-    fn audit(&mut self) {
-        self.0.audit();
-    }
-
-    fn draw(&self, side: usize) -> Picture {
-        self.0.world().draw(side)
-    }
-
-    fn finish(self: Box<Self>, picture_side: Option<usize>) -> Frame {
-        let world = self.0.into_world();
-        Frame {
-            agents: world.agents(),
-            checksum: world.checksum(),
-            metrics: world.metrics(),
-            notes: world.notes(),
-            fault: world.validate().err(),
-            picture: picture_side.map(|side| world.draw(side)),
-        }
     }
 }

@@ -18,10 +18,6 @@ use crate::{
 const INPUT_BYTES: f64 = 10.0;
 const WORKING_BYTES: f64 = 48.0;
 
-pub(super) fn add_to(bench: crate::Bench) -> crate::Bench {
-    bench.workload::<Schedule>()
-}
-
 /// The input of `schedule`. The answer is the processes in the order that they ran, padded with −1.
 pub struct Schedule {
     processes: Processes,

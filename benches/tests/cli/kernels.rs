@@ -2,7 +2,7 @@
 
 use crate::{Desk, npy};
 
-const KERNELS: &str = "decay spread lookahead scan nearest";
+const KERNELS: &str = "decay spread lookahead scan nearest ability schedule";
 
 fn floats(shape: &str, values: &[f64]) -> Vec<u8> {
     npy("<f8", false, shape, values.iter().flat_map(|value| value.to_le_bytes()))

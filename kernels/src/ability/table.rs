@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::bits::ones;
+use swarmbench_engine::ones;
 
 /// A bit for each row of the ability table. The first row has the lowest.
 pub type Mask = u16;

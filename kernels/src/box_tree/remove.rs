@@ -1,13 +1,13 @@
 //! Remove points, and shrink the boxes that held them.
 
 use glam::Vec2;
-use swarmbench_engine::vectorised;
+use swarmbench_engine::{ones, vectorised};
 
 use super::{
     BoxTree,
     node::{Child, Place},
 };
-use crate::{bits::ones, point::Rank, sixteen::Sixteen};
+use crate::{point::Rank, sixteen::Sixteen};
 
 /// Up to this many cells are opened one by one. Beyond that the tree skips the empty ones sooner.
 const MOST_CELLS: usize = 9;

@@ -4,9 +4,10 @@ use std::{hint::select_unpredictable, ops::Range};
 
 use glam::Vec2;
 
+use swarmbench_engine::ones;
+
 use super::Bounds;
 use crate::{
-    bits::ones,
     point::{Point, Rank},
     sixteen::{ALL, LANES, Sixteen},
 };

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use swarmbench_engine::{BitGrid, prefetch, vectorised};
+use swarmbench_engine::{BitGrid, ones, prefetch, vectorised};
 
 use super::{JOB_CELLS, Rule, vectors::Lanes};
-use crate::{bits::ones, jobs};
+use crate::jobs;
 
 /// The side of a tile, in cells. Tiles at the right and bottom edges may be smaller.
 pub const TILE: usize = 64;

@@ -1,9 +1,7 @@
 //! Targets on whole coordinates: a bit for each, under a bit for each block that holds any.
 
 use glam::UVec2;
-use swarmbench_engine::Grid;
-
-use crate::bits::ones;
+use swarmbench_engine::{Grid, ones};
 
 /// A word holds a square of this side, row after row.
 const SIDE: u32 = 8;

@@ -5,10 +5,9 @@ mod avx2;
 
 use glam::Vec2;
 
-use crate::{
-    bits::ones,
-    point::{Point, Rank, confine},
-};
+use swarmbench_engine::ones;
+
+use crate::point::{Point, Rank, confine};
 
 pub(crate) const LANES: usize = 16;
 

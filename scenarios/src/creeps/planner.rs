@@ -53,8 +53,7 @@ impl Planner {
     pub(super) fn new(room_routing: bool) -> Self {
         let mut search =
             Search::dense(if room_routing { ROOM_TILES } else { MAX_ROOMS * ROOM_TILES }, QUEUE_STEP);
-        search.start(&Fan, 0);
-        search.resume(&Fan, u64::MAX);
+        search.reserve(ROOM_TILES, 0);
         Self { search, creeps: vec![0; MAX_ROOMS * ROOM_TILES / 64], trail: Vec::with_capacity(ROOM_TILES) }
     }
 
@@ -142,18 +141,16 @@ impl Space for Leg<'_> {
     #[inline]
     fn for_each_step(&self, node: u32, mut visit: impl FnMut(u32, u64)) {
         let tile = self.tile(node);
-        let mut enter = |next: Tile, extra: u64| {
+        let (ways, inner) = (tile.ways(), tile.ways().len());
+        let across = if self.request.room_routing { None } else { self.land.across(tile) };
+        // One call of `visit`, so that it is inlined.
+        for (turn, direction) in ways.chain(across.and(tile.outward())).enumerate() {
+            let next = across.filter(|_| turn == inner).unwrap_or(tile.beside(direction));
             if let Some(toll) = self.zone.toll(next, self.request.player)
                 && self.creeps[next.index() / 64] >> (next.index() % 64) & 1 == 0
             {
-                visit(self.node(next), UNIT * u64::from(toll) + extra);
+                visit(self.node(next), UNIT * u64::from(toll) + u64::from(direction % 2 == 0));
             }
-        };
-        tile.ways().for_each(|direction| enter(tile.beside(direction), u64::from(direction % 2 == 0)));
-        if !self.request.room_routing
-            && let Some(next) = self.land.across(tile)
-        {
-            enter(next, 0);
         }
     }
 
@@ -173,24 +170,5 @@ impl Space for Leg<'_> {
         }
         let is_exit = |exit: Exit| exit.tiles >> Exit::place_along(exit.outward, tile) & 1 == 1;
         estimate == 0 && self.exit.map_or(self.request.goal.holds(tile), is_exit)
-    }
-}
-
-/// Fills each part of a search's queue with a room's worth of nodes, so that it need not grow in a tick.
-struct Fan;
-
-impl Space for Fan {
-    fn for_each_step(&self, node: u32, mut visit: impl FnMut(u32, u64)) {
-        for cost in [u64::from(u32::MAX), QUEUE_STEP].into_iter().filter(|_| node == 0) {
-            (1..ROOM_TILES as u32).for_each(|next| visit(next, cost));
-        }
-    }
-
-    fn estimate(&self, _: u32) -> u64 {
-        0
-    }
-
-    fn is_goal(&self, node: u32) -> bool {
-        node != 0
     }
 }

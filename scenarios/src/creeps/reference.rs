@@ -40,14 +40,18 @@ impl<const CACHES_SORT: bool> Method for Plain<CACHES_SORT> {
         );
         let mut winners = FxHashMap::<Tile, Id>::with_capacity_and_hasher(steps.len(), Default::default());
         let mut wishes: Vec<Option<(Tile, u8)>> = vec![None; zone.creeps.len()];
-        for &Step { id, to } in steps {
-            if zone.creep(id).is_alive()
-                && let Some(toll) = zone.toll(to, zone.creep(id).player)
-                && *winners.entry(to).or_insert(id) == id
-            {
-                wishes[usize::from(id)] = Some((to, toll));
+        for &Step { id, to } in steps.iter().filter(|step| zone.creep(step.id).is_alive()) {
+            wishes[usize::from(id)] = zone.toll(to, zone.creep(id).player).map(|toll| (to, toll));
+        }
+        for &Step { id, to } in steps.iter().filter(|step| wishes[usize::from(step.id)].is_some()) {
+            let wish_of_holder = holders.get(&to).and_then(|&holder| wishes[usize::from(holder)]);
+            if wish_of_holder.is_some_and(|(wanted, _)| wanted == zone.creep(id).tile) {
+                winners.insert(to, id);
+            } else {
+                winners.entry(to).or_insert(id);
             }
         }
+        (0..).zip(&mut wishes).for_each(|(id, wish)| *wish = wish.filter(|(to, _)| winners[to] == id));
         // No two winners want one tile, so the creeps ahead end at a free tile, a standing creep, or `id`.
         let can_move = |id: Id| {
             let mut ahead = id;

@@ -27,9 +27,9 @@ pub(super) trait Method: Debug + Send {
     /// A variant of the `schedule` kernel.
     fn schedule(&mut self, table: Table, allowance: u64, order: &mut [i32]);
 
-    /// Moves the creeps that can move. Of those that want one tile, only the first to ask may have
-    /// it. It gets the tile if that is empty or its holder moves too, so a queue moves as one and two
-    /// creeps can swap places.
+    /// Moves the creeps that can move. As in the game, two that want each other's tiles swap places.
+    /// Any other tile may go only to the first who asks. That creep gets it if it is empty or its
+    /// holder moves too, so a queue moves as one.
     fn traffic(&mut self, zone: &mut Zone, steps: &[Step]);
 }
 

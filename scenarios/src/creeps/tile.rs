@@ -89,7 +89,7 @@ impl Tile {
     }
 
     /// The directions that stay in the room. From an edge they lead inward, never along it.
-    pub(super) fn ways(self) -> impl Iterator<Item = Direction> {
+    pub(super) fn ways(self) -> impl ExactSizeIterator<Item = Direction> {
         let (first, count) = self.outward().map_or((0, 8), |outward| (outward + 2, 3));
         (first..first + count).map(|turn| turn % 8 + 1)
     }

@@ -14,7 +14,7 @@ use super::{
 const PREFETCH_STEPS: usize = 16;
 
 stepper! {
-    /// Ticks a [`World`](super::World) with no sort and no hash map. A settled tick allocates nothing.
+    /// Ticks a [`World`](super::World) with bit planes for the traffic. A settled tick allocates nothing.
     Tuned, Planes
 }
 
@@ -33,28 +33,42 @@ impl Plane {
         self.0[tile.index() / 64 % Self::WORDS] >> (tile.index() % 64) & 1 == 1
     }
 
-    fn flip(&mut self, tile: Tile, whether: bool) {
-        self.0[tile.index() / 64 % Self::WORDS] ^= u64::from(whether) << (tile.index() % 64);
+    fn set(&mut self, tile: Tile, whether: bool) {
+        self.0[tile.index() / 64 % Self::WORDS] |= u64::from(whether) << (tile.index() % 64);
+    }
+
+    fn clear(&mut self, tile: Tile, whether: bool) {
+        self.0[tile.index() / 64 % Self::WORDS] &= !(u64::from(whether) << (tile.index() % 64));
     }
 }
 
-/// A creep that has won a tile which another still holds.
+/// A creep that wants a tile which another holds or has asked for.
 #[derive(Clone, Copy, Debug)]
 struct Waiter {
     id: Id,
     from: Tile,
     to: Tile,
     toll: u8,
+    is_first: bool,
+}
+
+impl Waiter {
+    /// The same for two waiters only if they face each other.
+    fn edge(&self) -> u64 {
+        u64::from(self.from.0.min(self.to.0)) << 32 | u64::from(self.from.0.max(self.to.0))
+    }
 }
 
 #[derive(Debug)]
 pub(super) struct Planes {
     scheduler: schedule::Scratch,
     held: Plane,
-    /// The tiles that waiters have won, and those that they stand on. Both are clear between ticks.
+    /// The tiles that waiters want, and those that they stand on. Both are clear between ticks.
     won: Plane,
     leaving: Plane,
     waiters: Vec<Waiter>,
+    /// The few waiters that may be part of a swap.
+    facing: Vec<Waiter>,
 }
 
 impl Method for Planes {
@@ -65,6 +79,7 @@ impl Method for Planes {
             won: Plane::new(),
             leaving: Plane::new(),
             waiters: Vec::with_capacity(posts),
+            facing: Vec::with_capacity(posts),
         }
     }
 
@@ -73,38 +88,62 @@ impl Method for Planes {
     }
 
     /// Most creeps find their tile empty and move at once, which also shuts out later askers. Of the
-    /// rest, those behind a standing creep are struck out until none is, and the others move.
+    /// rest, pairs swap; those behind a standing creep are struck out until none is; the others move.
     fn traffic(&mut self, zone: &mut Zone, steps: &[Step]) {
         let Self { held, won, leaving, waiters, .. } = self;
         held.0[..zone.rooms.len() * ROOM_TILES / 64].fill(0);
-        zone.creeps.iter().for_each(|creep| held.flip(creep.tile, creep.is_alive()));
+        zone.creeps.iter().for_each(|creep| held.set(creep.tile, creep.is_alive()));
         for (place, &Step { id, to }) in steps.iter().enumerate() {
             prefetch(&zone.ground.0, steps.get(place + PREFETCH_STEPS).map_or(0, |step| step.to.index()));
             let (creep, from) = (zone.creep(id), zone.creep(id).tile);
-            let Some(toll) = zone.toll(to, creep.player).filter(|_| creep.is_alive() && !won.has(to)) else {
-                continue;
-            };
-            if held.has(to) {
-                won.flip(to, true);
-                leaving.flip(from, true);
-                waiters.push(Waiter { id, from, to, toll });
+            let Some(toll) = zone.toll(to, creep.player).filter(|_| creep.is_alive()) else { continue };
+            if held.has(to) || won.has(to) {
+                waiters.push(Waiter { id, from, to, toll, is_first: !won.has(to) });
+                won.set(to, true);
+                leaving.set(from, true);
             } else {
-                held.flip(from, true);
-                held.flip(to, true);
+                held.clear(from, true);
+                held.set(to, true);
                 zone.advance(id, to, toll);
             }
         }
-        waiters.iter().for_each(|waiter| won.flip(waiter.to, true));
+        self.swap(zone);
+        self.move_queues(zone);
+    }
+}
+
+impl Planes {
+    /// Moves the waiters that want each other's tiles, and keeps the others that asked first.
+    fn swap(&mut self, zone: &mut Zone) {
+        let Self { won, leaving, waiters, facing, .. } = self;
+        facing.extend(waiters.iter().filter(|waiter| leaving.has(waiter.to) && won.has(waiter.from)));
+        facing.sort_unstable_by_key(Waiter::edge);
+        for pair in facing.windows(2).filter(|pair| pair[0].edge() == pair[1].edge()) {
+            for &Waiter { id, from, to, toll, .. } in pair {
+                leaving.clear(from, true);
+                zone.advance(id, to, toll);
+            }
+        }
+        facing.clear();
+        waiters.retain(|waiter| {
+            won.clear(waiter.to, true);
+            leaving.clear(waiter.from, !waiter.is_first);
+            leaving.has(waiter.from)
+        });
+    }
+
+    fn move_queues(&mut self, zone: &mut Zone) {
+        let Self { held, leaving, waiters, .. } = self;
         let mut before = usize::MAX;
         while std::mem::replace(&mut before, waiters.len()) > waiters.len() {
             waiters.retain(|waiter| {
                 let is_barred = held.has(waiter.to) && !leaving.has(waiter.to);
-                leaving.flip(waiter.from, is_barred);
+                leaving.clear(waiter.from, is_barred);
                 !is_barred
             });
         }
-        for Waiter { id, from, to, toll } in waiters.drain(..) {
-            leaving.flip(from, true);
+        for Waiter { id, from, to, toll, .. } in waiters.drain(..) {
+            leaving.clear(from, true);
             zone.advance(id, to, toll);
         }
     }

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, ops::Range};
 
 use rayon::prelude::*;
 use rstar::RTree;
-use swarmbench_engine::{Grid, Phases};
+use swarmbench_engine::{Grid, Phases, ones};
 use swarmbench_kernels::{scan::Layers, spread};
 
 use super::{
@@ -16,7 +16,6 @@ use super::{
     index::{Index, Indices},
     planner::Spare,
     turn::{Due, Effect, Turn},
-    window::ones,
 };
 use crate::scenario::Stepper;
 

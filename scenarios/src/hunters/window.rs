@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use swarmbench_engine::BitGrid;
+use swarmbench_engine::{BitGrid, ones};
 
 /// The bits within some radius of one, across and down, clipped at the edge of a square layer.
 #[derive(Clone, Debug)]
@@ -62,16 +62,6 @@ pub(super) fn masks(bits: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
         let (skipped, spare) =
             (bits.start.saturating_sub(word * 64), (word * 64 + 64).saturating_sub(bits.end));
         (word, (u64::MAX << skipped) & (u64::MAX >> spare))
-    })
-}
-
-/// The places of the bits that are set, the lowest first.
-#[inline]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then_some(word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
     })
 }
 

@@ -4,11 +4,17 @@ use swarmbench_engine::Phases;
 
 use super::{Scenario, Stepper};
 
-/// `world` after `ticks` in the hands of `T`.
+/// `world` after so many audited ticks in the hands of `T`. It must obey its laws.
+#[track_caller]
 pub(crate) fn advanced<S: Scenario, T: Stepper<S>>(world: S, ticks: usize) -> S {
     let mut stepper = T::load(world);
-    (0..ticks).for_each(|_| stepper.tick(Phases::default()));
-    stepper.into_world()
+    for _ in 0..ticks {
+        stepper.tick(Phases::default());
+        stepper.audit();
+    }
+    let world = stepper.into_world();
+    assert_eq!(world.validate(), Ok(()));
+    world
 }
 
 /// Demands that the two are the same world, and a lawful one.

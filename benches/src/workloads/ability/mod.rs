@@ -10,8 +10,7 @@ use swarmbench_scenarios::arena;
 
 use super::columns;
 use crate::{
-    Array, Bench, Checksum, Description, Dump, Error, Footprint, Method, Probe, Request, Source, Variant,
-    Workload,
+    Array, Checksum, Description, Dump, Error, Footprint, Method, Probe, Request, Source, Variant, Workload,
 };
 
 /// A unit in columns.
@@ -25,10 +24,6 @@ const ARENA_BYTES: f64 = 280.0;
 
 /// No row and not −1, so that a unit that is never decided for is seen.
 const UNWRITTEN: Decision = Decision::new(-2, Mask::MAX);
-
-pub(super) fn add_to(bench: Bench) -> Bench {
-    bench.workload::<Deciding>()
-}
 
 /// The input of `ability`. The answer is each unit's [`Decisions`].
 pub struct Deciding {

@@ -5,7 +5,8 @@ mod peer_hecs;
 
 use swarmbench_scenarios::ants::{Reference, Tuned, World};
 
-use super::scenario::{Entry, Listed};
+use super::scenario::{Listed, Settled};
+use crate::Variant;
 
 impl Listed for World {
     const SIZE: usize = 100_000;
@@ -13,12 +14,12 @@ impl Listed for World {
     // `tuned` takes 87 bytes an ant, and 16 more while it hands back a world of 64.
     const STEPPER_SHARE: f64 = 1.65;
 
-    fn steppers() -> Vec<Entry<Self>> {
+    fn steppers() -> Vec<Variant<Settled<Self>>> {
         vec![
-            Entry::new::<Reference>("reference"),
+            Variant::stepper::<Reference>("reference"),
             #[cfg(feature = "peers")]
-            Entry::new::<peer_hecs::Hecs>("peer-hecs"),
-            Entry::new::<Tuned>("tuned"),
+            Variant::stepper::<peer_hecs::Hecs>("peer-hecs"),
+            Variant::stepper::<Tuned>("tuned"),
         ]
     }
 }

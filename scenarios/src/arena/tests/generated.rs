@@ -7,7 +7,7 @@ use crate::arena::{deciding_units, settle};
 
 #[test]
 fn every_ability_is_used_elites_kill_more_and_ranged_bots_keep_their_distance() {
-    let world = advanced::<Tuned>(Arena::new(&setup(10_000, 1)).unwrap(), 5000);
+    let world = advanced::<_, Tuned>(Arena::new(&setup(10_000, 1)).unwrap(), 5000);
     for ability in ["sword", "rocket_charge", "shard_rifle", "laser_rifle", "energy_thrower", "bite"] {
         assert!(world.metric(&format!("uses_{ability}")) > 10_000.0, "{ability}");
     }
@@ -26,10 +26,10 @@ fn tuned_agrees_at_awkward_sizes_parameters_and_thread_counts() {
                 setup.with(name, [0.0, 0.2, 0.7, 1.0][random.below(4) as usize]).unwrap()
             });
         let (world, ticks) = (Arena::new(&setup).unwrap(), (2_000_000 / size).clamp(400, 2000));
-        let expected = advanced::<Reference>(world.clone(), ticks);
+        let expected = advanced::<_, Reference>(world.clone(), ticks);
         assert_eq!(expected.validate(), Ok(()));
         for threads in [1, 2 + random.below(4) as usize] {
-            assert_same(&expected, &on_threads(threads, || advanced::<Tuned>(world.clone(), ticks)));
+            assert_same(&expected, &on_threads(threads, || advanced::<_, Tuned>(world.clone(), ticks)));
         }
     }
 }
@@ -38,7 +38,7 @@ fn tuned_agrees_at_awkward_sizes_parameters_and_thread_counts() {
 fn a_tiled_world_is_lawful_and_is_ticked_alike_in_many_jobs_and_after_a_reload() {
     let stage = Arena::new(&setup(60_001, 2)).unwrap().stage;
     let world = settle::settled(stage, 4, &|_| ());
-    let expected = advanced::<Reference>(world.clone(), 40);
+    let expected = advanced::<_, Reference>(world.clone(), 40);
     assert_eq!(expected.validate(), Ok(()));
     assert!(expected.metric("kills") > 500.0 && expected.metric("pickups") > 500.0);
     on_threads(3, || {
@@ -54,9 +54,9 @@ fn a_tiled_world_is_lawful_and_is_ticked_alike_in_many_jobs_and_after_a_reload()
 #[test]
 fn a_settled_world_is_as_busy_as_it_will_ever_be() {
     let settled = Arena::settled(&setup(2000, 3), &|_| ()).unwrap();
-    let mut late = advanced::<Tuned>(settled.clone(), 20_000);
+    let mut late = advanced::<_, Tuned>(settled.clone(), 20_000);
     late.books = Books::new(census::equipment(&late), census::destroyed(&late));
-    let [early, late] = [settled, late].map(|world| advanced::<Tuned>(world, 1000));
+    let [early, late] = [settled, late].map(|world| advanced::<_, Tuned>(world, 1000));
     for name in ["uses_sword", "uses_shard_rifle", "pickups", "kills", "active_share"] {
         assert!((early.metric(name) / late.metric(name) - 1.0).abs() < 0.1, "{name}");
     }
@@ -89,7 +89,7 @@ fn a_snapshot_has_as_many_units_as_were_asked_for() {
 fn one_scene_has_a_pinned_checksum_at_any_thread_count() {
     let world = Arena::new(&setup(9000, 1)).unwrap();
     for threads in [1, 2, 3, 7] {
-        let world = on_threads(threads, || advanced::<Tuned>(world.clone(), 600));
+        let world = on_threads(threads, || advanced::<_, Tuned>(world.clone(), 600));
         assert_eq!((world.checksum().to_string().as_str(), world.metric("kills")), ("PIN", 0.0));
     }
 }

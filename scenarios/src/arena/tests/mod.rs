@@ -17,7 +17,7 @@ use super::{
     census,
     unit::{Stored, Unit},
 };
-use crate::scenario::{Scenario, Setup, Stepper};
+use crate::scenario::{Scenario, Setup, Stepper, testing::*};
 
 const SWORD: Mask = 1;
 const CHARGE: Mask = 2;
@@ -62,16 +62,6 @@ fn at(tiles: f32) -> Vec2 {
     vec2(10.0 + tiles, 28.0)
 }
 
-fn advanced<S: Stepper<Arena>>(world: Arena, ticks: usize) -> Arena {
-    let mut stepper = S::load(world);
-    (0..ticks).for_each(|_| stepper.tick(Phases::default()));
-    stepper.into_world()
-}
-
-fn assert_same(expected: &Arena, actual: &Arena) {
-    assert!(expected.checksum() == actual.checksum(), "{}", expected.difference(actual));
-}
-
 /// What one unit fired in one tick.
 #[derive(Clone, Copy, Debug)]
 struct Use {
@@ -102,8 +92,8 @@ impl Arena {
 
     /// So many ticks later, as both variants agree.
     fn after(&self, ticks: usize) -> Self {
-        let expected = advanced::<Reference>(self.clone(), ticks);
-        assert_same(&expected, &advanced::<Tuned>(self.clone(), ticks));
+        let expected = advanced::<_, Reference>(self.clone(), ticks);
+        assert_same(&expected, &advanced::<_, Tuned>(self.clone(), ticks));
         expected
     }
 
@@ -124,12 +114,8 @@ impl Arena {
             }
             before = world;
         }
-        assert_same(&advanced::<Reference>(self.clone(), ticks), &before);
+        assert_same(&advanced::<_, Reference>(self.clone(), ticks), &before);
         (before, uses)
-    }
-
-    fn metric(&self, name: &str) -> f64 {
-        self.metrics().iter().find(|metric| metric.0 == name).unwrap_or_else(|| panic!("no {name}")).1
     }
 
     fn distance(&self, one: usize, other: usize) -> f32 {
@@ -146,8 +132,4 @@ fn spelled(uses: &[Use]) -> String {
 fn gaps(uses: &[Use], ability: Mask) -> Vec<u64> {
     let ticks: Vec<_> = uses.iter().filter(|one| one.fired & ability != 0).map(|one| one.tick).collect();
     ticks.windows(2).map(|pair| pair[1] - pair[0]).collect()
-}
-
-fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }

@@ -7,7 +7,7 @@
 use std::hint::select_unpredictable;
 
 use glam::{Vec2, vec2};
-use swarmbench_engine::{prefetch, vectorised};
+use swarmbench_engine::{ones, prefetch, vectorised};
 use swarmbench_kernels::ability::{self, Columns, Decision, Mask};
 
 use super::{
@@ -58,7 +58,7 @@ pub(super) fn act(company: Company, seen: &[Vec2], stage: &Stage, outbox: &mut O
 
                 old.get(ahead).inspect(|positions| fetch(positions));
                 new.get(ahead).inspect(|positions| fetch(positions));
-                for lane in lanes(choices.firing) {
+                for lane in ones(choices.firing).map(|lane| lane % LANES) {
                     let shooter = Shooter {
                         id: first + index * LANES + lane,
                         is_animal: block.is_animal[lane],
@@ -79,16 +79,6 @@ pub(super) fn act(company: Company, seen: &[Vec2], stage: &Stage, outbox: &mut O
             tally
         },
     )
-}
-
-/// The lanes whose bit is set.
-#[inline(always)]
-fn lanes(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % LANES);
-        bits &= bits.wrapping_sub(1);
-        lane
-    })
 }
 
 /// Starts loading a column.

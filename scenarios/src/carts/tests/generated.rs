@@ -44,7 +44,7 @@ fn it_has_every_colour_every_kind_and_shared_junctions() {
 
 #[test]
 fn nothing_overlaps_and_following_saves_two_thirds_of_the_queries() {
-    let worlds = POLICIES.map(|policy| advanced::<Tuned>(generated(500, 7, policy), 5000));
+    let worlds = POLICIES.map(|policy| advanced::<_, Tuned>(generated(500, 7, policy), 5000));
     for world in &worlds {
         assert_eq!(["overlaps", "head_on_blocked", "stranded"].map(|name| world.metric(name)), [0.0; 3]);
         assert!(world.metric("active_share") >= 0.5);
@@ -73,7 +73,7 @@ fn there_is_no_creeping_gridlock() {
 fn the_smallest_worlds_stay_busy_too() {
     for (size, policy) in [1, 2, 3, 9, 35, 49].into_iter().zip(POLICIES.into_iter().cycle()) {
         let world = unaudited(generated(size, 2, policy), 15_000);
-        let (before, world) = (world.metric("deliveries"), advanced::<Tuned>(world, 6000));
+        let (before, world) = (world.metric("deliveries"), advanced::<_, Tuned>(world, 6000));
         assert!(world.metric("deliveries") > before && world.notes().is_empty(), "{size}");
     }
 }
@@ -92,7 +92,7 @@ fn a_tiled_world_is_sound_its_copies_drift_apart_and_its_work_is_steady() {
     };
     assert_eq!(twin_districts(&world), 19);
 
-    let early = advanced::<Tuned>(world, 300);
+    let early = advanced::<_, Tuned>(world, 300);
     let mut late = unaudited(early.clone(), 5000);
     assert_eq!(twin_districts(&late), 0);
     late.factory.counts = crate::carts::factory::Counts::NONE;

@@ -122,8 +122,8 @@ fn in_any_tangle_nothing_overlaps_and_following_moves_as_periodic_does() {
         let world = |policy| Carts::new(&setup(1, seed, policy).with_preset(&tangle(seed)).unwrap());
         // Some put two vehicles or two points on one spot.
         let [Ok(every_tick), Ok(periodic), Ok(following)] = POLICIES.map(world) else { continue };
-        advanced::<Tuned>(every_tick, 1000);
-        let periodic = advanced::<Tuned>(periodic, 2000);
+        advanced::<_, Tuned>(every_tick, 1000);
+        let periodic = advanced::<_, Tuned>(periodic, 2000);
         let following = following.after(2000);
         let motion =
             |world: &Carts| world.vehicles.iter().map(|v| (v.position, v.trip.state)).collect::<Vec<_>>();

@@ -128,7 +128,7 @@ fn drones_fell_a_tree_in_range_but_never_a_wall() {
 
 #[test]
 fn the_laws_catch_a_lost_round_a_stray_vehicle_and_an_overlap() {
-    let world = advanced::<Tuned>(Carts::new(&setup(100, 1, "periodic")).unwrap(), 50);
+    let world = advanced::<_, Tuned>(Carts::new(&setup(100, 1, "periodic")).unwrap(), 50);
     let fault = |spoil: fn(&mut Carts)| {
         let mut world = world.clone();
         spoil(&mut world);

@@ -17,9 +17,9 @@ fn tuned_agrees_at_awkward_sizes_parameters_and_thread_counts() {
             .with("drone-range", random.below(200))
             .unwrap();
         let (world, ticks) = (Carts::new(&setup).unwrap(), (200_000 / size as u32).clamp(40, 1000));
-        let expected = advanced::<Reference>(world.clone(), ticks);
+        let expected = advanced::<_, Reference>(world.clone(), ticks as usize);
         for threads in [1, 2 + random.below(4) as usize] {
-            let actual = on_threads(threads, || advanced::<Tuned>(world.clone(), ticks));
+            let actual = on_threads(threads, || advanced::<_, Tuned>(world.clone(), ticks as usize));
             assert_eq!(
                 actual.checksum(),
                 expected.checksum(),

@@ -1,5 +1,6 @@
 //! Vision, the scheduler and its bucket, and life on several shards.
 
+use super::Metrics;
 use super::{World, setup};
 use crate::{
     creeps::{

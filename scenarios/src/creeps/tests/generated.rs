@@ -3,20 +3,17 @@
 use proptest::{prelude::*, sample::select};
 use swarmbench_engine::Random;
 
-use super::{advanced, export, setup};
+use super::{Metrics, advanced, export, on_threads, setup};
 use crate::{
     creeps::{CachedSort, Reference, Tuned, World},
     scenario::Scenario,
 };
 
-fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
-}
-
 #[test]
 fn the_checksum_is_pinned_at_any_thread_count() {
     for threads in [1, 2, 7] {
-        let world = on_threads(threads, || advanced::<Tuned>(World::new(&setup(4100, 1, "")).unwrap(), 300));
+        let world =
+            on_threads(threads, || advanced::<_, Tuned>(World::new(&setup(4100, 1, "")).unwrap(), 300));
         let found = (world.checksum().to_string(), world.tally().trips_completed);
         assert_eq!(found, ("0".to_owned(), 0), "{threads} threads");
     }
@@ -24,7 +21,7 @@ fn the_checksum_is_pinned_at_any_thread_count() {
 
 #[test]
 fn all_that_must_be_seen_is_seen_at_2000_creeps_and_5000_ticks() {
-    let run = |preset| advanced::<Tuned>(World::new(&setup(2000, 1, preset)).unwrap(), 5000);
+    let run = |preset| advanced::<_, Tuned>(World::new(&setup(2000, 1, preset)).unwrap(), 5000);
     let (world, move_to) = rayon::join(|| run(""), || run("movement = 'move-to'").tally());
     let cached = world.tally();
     assert!(5 * cached.nodes_expanded <= move_to.nodes_expanded, "{cached:?} {move_to:?}");
@@ -84,8 +81,8 @@ proptest! {
             setup = setup.with_map(&export(rooms, |x, y| ['0', '0', '2', '1', '1'][block(x, y) as usize]));
         }
         let world = World::new(&setup).unwrap();
-        let expected = advanced::<Reference>(world.clone(), 300);
-        let others = on_threads(threads, || [advanced::<CachedSort>, advanced::<Tuned>].map(|run| run(world.clone(), 300)));
+        let expected = advanced::<_, Reference>(world.clone(), 300);
+        let others = on_threads(threads, || [advanced::<_, CachedSort>, advanced::<_, Tuned>].map(|run| run(world.clone(), 300)));
         for other in others {
             prop_assert_eq!(other.checksum(), expected.checksum(), "{}", expected.difference(&other));
         }

@@ -21,7 +21,7 @@ use super::{
     tile::{SIDE, Tile},
     zone::{Id, Zone},
 };
-use crate::scenario::{Scenario, Setup, Stepper};
+use crate::scenario::{Setup, Stepper, testing::*};
 
 /// A tick that no test reaches.
 const NEVER: u32 = 1 << 30;
@@ -42,15 +42,6 @@ fn export([columns, rows]: [u32; 2], digit: impl Fn(u32, u32) -> char) -> String
         json!({ "room": format!("E{column}S{row}"), "terrain": String::from_iter(tiles) })
     };
     json!({ "rooms": Value::from_iter((0..columns * rows).map(room)) }).to_string()
-}
-
-/// The world so many ticks later. It must obey its laws.
-fn advanced<S: Stepper<World>>(world: World, ticks: u32) -> World {
-    let mut stepper = S::load(world);
-    (0..ticks).for_each(|_| stepper.tick(Default::default()));
-    let world = stepper.into_world();
-    assert_eq!(world.validate(), Ok(()));
-    world
 }
 
 impl World {
@@ -109,8 +100,9 @@ impl World {
 
     /// So many ticks later, as both variants agree.
     fn after(self, ticks: u32) -> Self {
-        let (expected, actual) = (advanced::<Reference>(self.clone(), ticks), advanced::<Tuned>(self, ticks));
-        assert_eq!(expected.checksum(), actual.checksum(), "{}", expected.difference(&actual));
+        let expected = advanced::<_, Reference>(self.clone(), ticks as usize);
+        let actual = advanced::<_, Tuned>(self, ticks as usize);
+        assert_same(&expected, &actual);
         actual
     }
 
@@ -131,10 +123,6 @@ impl World {
 
     fn tally(&self) -> Tally {
         Tally::of_world(self)
-    }
-
-    fn metric(&self, name: &str) -> f64 {
-        self.metrics().iter().find(|metric| metric.0 == name).unwrap().1
     }
 
     fn is_alive(&self, id: Id) -> bool {

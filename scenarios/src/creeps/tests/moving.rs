@@ -84,6 +84,7 @@ fn one_creep_fits_on_a_tile_but_a_queue_moves_as_one_and_two_can_swap() {
     assert_eq!(places(&[([1, 1], [2, 1]), ([2, 1], [3, 1]), ([3, 1], [4, 1])]), [2, 3, 4]);
     assert_eq!(places(&[([1, 1], [2, 1]), ([2, 1], [3, 1]), ([3, 1], [3, 1])]), [1, 2, 3]);
     assert_eq!(places(&[([1, 1], [2, 1]), ([2, 1], [1, 1])]), [2, 1]);
+    assert_eq!(places(&[([1, 1], [2, 1]), ([2, 1], [3, 1]), ([3, 1], [2, 1])]), [1, 3, 2]);
 }
 
 #[test]

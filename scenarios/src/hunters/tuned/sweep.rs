@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use swarmbench_engine::{BitGrid, Phase, vectorised};
+use swarmbench_engine::{BitGrid, Phase, ones, vectorised};
 use swarmbench_kernels::scan::Widener;
 
 use crate::hunters::{
     board::{Kind, Sheet, Target},
     ground::Ground,
-    window::{doubled, ones},
+    window::doubled,
 };
 
 /// The fewest chunks worth a job: about 90 µs of work. A job's rows move to another core's cache, and

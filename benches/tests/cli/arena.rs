@@ -1,1 +1,0 @@
-//! The `arena` scenario on the command line.

@@ -1,1 +1,0 @@
-//! The `creeps` scenario on the command line.

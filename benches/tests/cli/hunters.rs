@@ -1,1 +1,0 @@
-//! The `hunters` scenario on the command line.
