@@ -8,44 +8,15 @@ exception is 10M vehicles against 1M, which are two inputs.
 """
 
 import argparse
-import json
-import statistics
-import subprocess
-import sys
 
-
-class Run:
-    """The cases of one `swarmbench run`."""
-
-    def __init__(self, args, line):
-        self.line = line
-        command = [args.exe, "run", *line.split(), "--json", "--time", args.time, "--seed", args.seed]
-        try:
-            output = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
-        except (OSError, subprocess.CalledProcessError) as error:
-            sys.exit(f"error: {error}")
-        self.cases = json.loads(output)["cases"]
-
-    def case(self, variant="tuned", threads=1, **wanted):
-        key = {"variant": variant, "threads": threads, **wanted}
-        return next(case for case in self.cases if key.items() <= {**case, **case["params"]}.items())
-
-    def row(self, case, what, measured, target, at_most=False):
-        met = "yes" if (measured <= target if at_most else measured >= target) else "**no**"
-        bound = "≤" if at_most else "≥"
-        time = f"{case['median_ns'] / 1e6:.3g} ms"
-        print(f"| `{self.line}` | {time} | {what} | {measured:.3g} | {bound} {target} | {met} |", flush=True)
-
-
-def ratio(over, under):
-    return statistics.median(a / b for a, b in zip(over["samples_ns"], under["samples_ns"]))
+from runs import TARGETS_HEAD, Run, ratio
 
 
 def decay(args):
     for size, target in [("128M", 0.9), ("256k", 0.8)]:
         run = Run(args, f"decay --size {size} --variant tuned --threads 1")
         run.row(run.case(), "share of an in-place pass", run.case()["metrics"]["bandwidth_share"], target)
-    run = Run(args, "decay --size 128M --variant tuned --threads 1 --set active=0.01,1 --across active")
+    run = Run(args, "decay --size 128M --variant tuned --threads 1 --set active=0.01,1 --across active", is_shown=False)
     sparse = run.case(active=0.01)
     run.row(sparse, "times its dense speed", ratio(run.case(active=1), sparse), 20)
 
@@ -60,9 +31,9 @@ def lookahead(args):
         run = Run(args, f"lookahead --size 1M --threads 1 --set layout={layout}")
         for peer, target in [("peer-rstar", 25), ("peer-kiddo", 12)]:
             run.row(run.case(), f"times `{peer}`", ratio(run.case(peer), run.case()), target)
-        run = Run(args, f"lookahead --size 1M --variant tuned --threads 1,2 --set layout={layout}")
+        run = Run(args, f"lookahead --size 1M --variant tuned --threads 1,2 --set layout={layout}", is_shown=False)
         run.row(run.case(threads=2), "two threads against one", ratio(run.case(), run.case(threads=2)), 1.7)
-    run = Run(args, "lookahead --size 1M,10M --variant tuned --threads 1")
+    run = Run(args, "lookahead --size 1M,10M --variant tuned --threads 1", is_shown=False)
     small, large = run.case(size=10**6), run.case(size=10**7)
     run.row(large, "time a vehicle, 10M over 1M", large["median_ns"] / small["median_ns"] / 10, 2, True)
     run.row(large, "bytes a vehicle at 10M", large["heap_bytes"] / large["items"], 64, True)
@@ -80,16 +51,19 @@ def nearest(args):
         run.row(run.case(), "times `peer-rstar`", ratio(run.case("peer-rstar"), run.case()), target)
 
 
+KERNELS = (decay, spread, lookahead, scan, nearest)
+
+
 def main():
-    kernels = {kernel.__name__: kernel for kernel in (decay, spread, lookahead, scan, nearest)}
+    kernels = {kernel.__name__: kernel for kernel in KERNELS}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--exe", default="swarmbench", help="the program to time")
     parser.add_argument("--kernel", nargs="+", choices=kernels, default=list(kernels))
     parser.add_argument("--time", default="4s", help="the target time for each case")
     parser.add_argument("--seed", default="1")
+    parser.set_defaults(keep=None, data=None, shown=[])
     args = parser.parse_args()
-    print("| `swarmbench run` | `tuned`, a pass | figure | measured | target | met |")
-    print("|---|---|---|---|---|---|")
+    print(TARGETS_HEAD)
     for name in args.kernel:
         kernels[name](args)
 

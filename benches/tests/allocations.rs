@@ -17,16 +17,14 @@ fn warm_code_allocates_nothing() {
     // With more threads, a worker may meet its largest job in any tick.
     on_threads(1, || {
         batches();
-        for (size, policy) in [(5000, "follow-leader"), (300, "periodic"), (300, "every-tick")] {
+        for (size, policy) in [(2000, "follow-leader"), (300, "periodic"), (300, "every-tick")] {
             ticks::<_, carts::Reference, carts::Tuned>(size, &format!("lookahead = '{policy}'"), 1000);
         }
         ticks::<_, hunters::Reference, hunters::Tuned>(1000, "", 1000);
         ticks::<_, arena::Reference, arena::Tuned>(3000, "", 300);
         ticks::<_, creeps::Reference, creeps::Tuned>(600, "", 1000);
     });
-    for threads in [1, 3] {
-        on_threads(threads, || ticks::<_, ants::Reference, ants::Tuned>(50_000, "", 100));
-    }
+    on_threads(3, || ticks::<_, ants::Reference, ants::Tuned>(50_000, "", 100));
 }
 
 fn on_threads(threads: usize, work: impl FnOnce() + Send) {

@@ -103,6 +103,8 @@ fn within_a_pass(frames: &Frames) -> Option<Vec<String>> {
     let is_plumbing =
         |name: &String| PLUMBING.iter().any(|start| name.trim_start_matches('<').starts_with(start));
     names.drain(..root);
+    // Where they are not inlined, the sampler's own frames lie below the one that it interrupted.
+    names.truncate(names.iter().position(|name| name.contains("pprof::")).unwrap_or(names.len()));
     let kept = names.chunk_by(|a, b| is_plumbing(a) && is_plumbing(b)).filter_map(<[_]>::last);
     Some(kept.map(|name| name.replace(';', ",")).collect())
 }

@@ -9,7 +9,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-use swarmbench_reports::units;
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::{Facts, VERSION};
@@ -84,13 +83,14 @@ impl Contestant {
                 },
                 Ok(_) | Err(RecvTimeoutError::Timeout) => {
                     self.has_hung = true;
-                    let patience = units::time(patience.as_nanos() as f64);
-                    break format!("it did not answer `{verb}` within {patience}");
+                    let seconds = patience.as_millis() as f64 / 1e3;
+                    break format!("it did not answer `{verb}` within {seconds} s");
                 }
                 Err(RecvTimeoutError::Disconnected) => {
                     // Its output closes a moment before its status can be had.
                     thread::sleep(LAST_BREATH);
-                    let status = self.child.try_wait().ok().flatten().map(|status| format!(" ({status})"));
+                    let failure = self.child.try_wait().ok().flatten().filter(|status| !status.success());
+                    let status = failure.map(|status| format!(" ({status})"));
                     break format!("it ended without answering `{verb}`{}", status.unwrap_or_default());
                 }
             }

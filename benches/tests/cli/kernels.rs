@@ -54,6 +54,23 @@ fn arrays_as_numpy_saves_them_by_default_give_the_defined_answers() {
     desk.write("in/water.npy", floats("1, 4", &[0.0, 0.0, 1.0, 0.0]));
     desk.write("in/targets.npy", floats("3, 2", &[0.0, 0.0, 16.0, 0.0, -90.0, 0.0]));
     desk.write("in/seekers.npy", floats("3, 2", &[1.0; 6]));
+    // The last unit has a sword and a rifle, and runs in shooting.
+    for (name, values) in [
+        ("distance", [-1, 1, 8]),
+        ("facing", [1; 3]),
+        ("prefers_range", [0; 3]),
+        ("elite", [0; 3]),
+        ("equipment", [1, 1, 0b101]),
+        ("cooling", [0; 3]),
+        ("ammunition", [9; 3]),
+        ("mana", [0; 3]),
+        ("stamina", [99; 3]),
+        ("priority", [5, 9, 7]),
+        ("cost", [1; 3]),
+        ("parent", [-1, 0, -1]),
+    ] {
+        desk.write(&format!("in/{name}.npy"), integers(false, "3,", &values));
+    }
     for kernel in KERNELS.split(' ') {
         desk.stdout(&format!("dump {kernel} --input in --out {kernel}"), 0);
     }
@@ -62,6 +79,9 @@ fn arrays_as_numpy_saves_them_by_default_give_the_defined_answers() {
     assert_eq!(desk.array::<i32>("lookahead/blocker.npy"), (vec![2], vec![1, -1]));
     assert_eq!(desk.array::<bool>("scan/frontier.npy"), (vec![1, 4], vec![false, true, false, false]));
     assert_eq!(desk.array::<i32>("nearest/taken.npy"), (vec![3], vec![0, 2, -1]));
+    assert_eq!(desk.array::<i8>("ability/main.npy").1, [-1, 0, 0]);
+    assert_eq!(desk.array::<u8>("ability/secondary.npy").1, [0, 0, 0b100]);
+    assert_eq!(desk.array::<i32>("schedule/order.npy").1, [2, 0, 1]);
 }
 
 #[test]

@@ -5,10 +5,12 @@ use crate::Desk;
 #[test]
 fn every_case_reports_its_allocations() {
     let desk = Desk::new();
-    let cases =
-        desk.cases("run path carts --set side=30 --size 50 --variant reference,tuned --threads 1 --time 0s");
+    let cases = desk.cases("run schedule carts --size 50 --variant reference,tuned --threads 1 --time 0s");
     let counts: Vec<f64> = cases.iter().map(|case| case["allocations"].as_f64().unwrap()).collect();
-    assert!(matches!(counts[..], [path, 0.0, carts, 0.0] if path > 0.0 && carts > 0.0), "{counts:?}");
+    assert!(
+        matches!(counts[..], [kernel, 0.0, scenario, 0.0] if kernel > 0.0 && scenario > 0.0),
+        "{counts:?}"
+    );
 }
 
 #[test]
@@ -49,6 +51,6 @@ fn a_flame_graph_holds_the_passes_and_nothing_around_them() {
     // Here a restore takes as long as a pass.
     desk.stdout("profile decay --size 2M --time 500ms --out f.svg", 0);
     let graph = desk.read("f.svg");
-    assert!(graph.contains("decay") && !graph.contains("restore"));
+    assert!(graph.contains("decay") && !graph.contains("::restore") && !graph.contains("backtrace"));
     desk.refuses("profile path --size 1,2", "profile runs one case");
 }

@@ -66,9 +66,9 @@ fn a_suite_as_people_save_it_gives_the_same_cases() {
 fn a_fault_in_a_suite_is_named_with_its_line_before_anything_runs() {
     let desk = Desk::new();
     for (old, new, message) in [
-        ("size =", "sizes =", "s.toml:14: unknown key \"sizes\"; did you mean `size`?"),
-        ("\"decay\"", "\"decoy\"", "s.toml:13: unknown workload"),
-        ("radius", "radios", "s.toml:15: unknown parameter"),
+        ("size =", "sizes =", "s.toml:14: there is no key \"sizes\"; did you mean `size`?"),
+        ("\"decay\"", "\"decoy\"", "s.toml:13: there is no workload"),
+        ("radius", "radios", "s.toml:15: there is no parameter"),
         ("[1, 3]", "[1, -3]", "s.toml:15: radius must be"),
         ("\"1ms\"", "5", "s.toml:2: "),
         ("[1, 2]", "[]", "s.toml:10: threads is an empty list"),

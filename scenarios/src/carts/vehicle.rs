@@ -173,7 +173,8 @@ impl Timer {
 
     #[inline(always)]
     pub(super) fn moving(ticks: u32) -> Self {
-        debug_assert!(ticks <= Self::MOST);
+        #[cfg(test)]
+        assert!(ticks <= Self::MOST);
         Self(ticks as i8)
     }
 

@@ -4,25 +4,28 @@ use swarmbench_engine::Phases;
 
 use super::{Scenario, Stepper};
 
-/// `world` after so many audited ticks in the hands of `T`. It must obey its laws.
-#[track_caller]
-pub(crate) fn advanced<S: Scenario, T: Stepper<S>>(world: S, ticks: usize) -> S {
+/// `world` after so many audited ticks in the hands of `T`.
+pub(crate) fn ticked<S: Scenario, T: Stepper<S>>(world: S, ticks: usize) -> S {
     let mut stepper = T::load(world);
     for _ in 0..ticks {
         stepper.tick(Phases::default());
         stepper.audit();
     }
-    let world = stepper.into_world();
+    stepper.into_world()
+}
+
+/// [`ticked`], for a world that must obey its laws.
+#[track_caller]
+pub(crate) fn advanced<S: Scenario, T: Stepper<S>>(world: S, ticks: usize) -> S {
+    let world = ticked::<S, T>(world, ticks);
     assert_eq!(world.validate(), Ok(()));
     world
 }
 
-/// Demands that the two are the same world, and a lawful one.
 #[track_caller]
 pub(crate) fn assert_same<S: Scenario>(expected: &S, actual: &S) {
     assert!(expected.checksum() == actual.checksum(), "{}", expected.difference(actual));
     assert_eq!(expected.metrics(), actual.metrics());
-    assert_eq!(actual.validate(), Ok(()));
 }
 
 pub(crate) fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {

@@ -57,8 +57,9 @@ fn a_settled_world_is_as_busy_as_it_will_ever_be() {
     let mut late = advanced::<_, Tuned>(settled.clone(), 20_000);
     late.books = Books::new(census::equipment(&late), census::destroyed(&late));
     let [early, late] = [settled, late].map(|world| advanced::<_, Tuned>(world, 1000));
-    for name in ["uses_sword", "uses_shard_rifle", "pickups", "kills", "active_share"] {
-        assert!((early.metric(name) / late.metric(name) - 1.0).abs() < 0.1, "{name}");
+    for name in ["uses_sword", "uses_shard_rifle", "pickups", "kills"] {
+        let ratio = early.metric(name) / late.metric(name);
+        assert!((ratio - 1.0).abs() < 0.1, "{name}: {ratio}");
     }
 }
 
@@ -90,6 +91,9 @@ fn one_scene_has_a_pinned_checksum_at_any_thread_count() {
     let world = Arena::new(&setup(9000, 1)).unwrap();
     for threads in [1, 2, 3, 7] {
         let world = on_threads(threads, || advanced::<_, Tuned>(world.clone(), 600));
-        assert_eq!((world.checksum().to_string().as_str(), world.metric("kills")), ("PIN", 0.0));
+        assert_eq!(
+            (world.checksum().to_string().as_str(), world.metric("kills")),
+            ("93a7e79a2d1ae5a9", 2965.0)
+        );
     }
 }

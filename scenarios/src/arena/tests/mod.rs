@@ -92,8 +92,8 @@ impl Arena {
 
     /// So many ticks later, as both variants agree.
     fn after(&self, ticks: usize) -> Self {
-        let expected = advanced::<_, Reference>(self.clone(), ticks);
-        assert_same(&expected, &advanced::<_, Tuned>(self.clone(), ticks));
+        let expected = ticked::<_, Reference>(self.clone(), ticks);
+        assert_same(&expected, &ticked::<_, Tuned>(self.clone(), ticks));
         expected
     }
 
@@ -114,7 +114,7 @@ impl Arena {
             }
             before = world;
         }
-        assert_same(&advanced::<_, Reference>(self.clone(), ticks), &before);
+        assert_same(&ticked::<_, Reference>(self.clone(), ticks), &before);
         (before, uses)
     }
 

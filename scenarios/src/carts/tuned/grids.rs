@@ -89,7 +89,8 @@ impl Index<Vehicles> for Grids {
 
     #[inline(always)]
     fn things_near(&self, centre: Vec2, radius: f32, visit: impl FnMut(usize)) {
-        debug_assert!(radius < MARK_TILES / 2.0);
+        #[cfg(test)]
+        assert!(radius < MARK_TILES / 2.0);
         let (word, bit) = self.mark(centre);
         if self.marks[word] & bit != 0 {
             self.things_in_range(centre, radius, visit);

@@ -88,9 +88,10 @@ impl Sector {
             let mut ends: [_; MAX_SHARDS] =
                 std::array::from_fn(|shard| (rules.next_end(shard, self.clock), shard));
             ends[..zones.len()].sort_unstable();
-            for &(_, shard) in ends[..zones.len()].iter().filter(|&&(end, _)| end <= TICK) {
-                self.talk(shard, &mut zones[shard]);
-            }
+            let ending = ends[..zones.len()].iter().filter(|&&(end, _)| end <= TICK).map(|end| end.1);
+            // Shards pause between ticks, so another's write can come between a write and the next read.
+            ending.clone().for_each(|shard| self.write(shard));
+            ending.for_each(|shard| self.read(shard, &mut zones[shard]));
         }
         self.recent[(self.clock % RECENT_TICKS as u64) as usize] =
             zones.iter().map(|zone| zone.on_trip).sum();
@@ -104,15 +105,23 @@ impl Sector {
         }
     }
 
-    /// Ends a tick of `shard` with its writes, and starts the next with its reads.
-    fn talk(&mut self, shard: usize, zone: &mut Zone) {
+    /// Ends a tick of `shard`.
+    fn write(&mut self, shard: usize) {
+        let stations = &self.stations[shard * self.slots.len()..];
+        self.slots
+            .iter_mut()
+            .zip(stations)
+            .for_each(|(slot, station)| *slot = station.pending.unwrap_or(*slot));
+    }
+
+    /// Starts a tick of `shard`.
+    fn read(&mut self, shard: usize, zone: &mut Zone) {
         let (rules, players) = (zone.rules, self.slots.len());
         let ratio = rules.tick_length(rules.shards - 1).div_ceil(TICK) as u8;
         let protections = Protections { sequence_numbers: rules.sequence_numbers, ..Protections::all(ratio) };
         for (player, (slot, station)) in
-            (0..).zip(self.slots.iter_mut().zip(&mut self.stations[shard * players..]))
+            (0..).zip(self.slots.iter().zip(&mut self.stations[shard * players..]))
         {
-            *slot = station.pending.unwrap_or(*slot);
             if station.pings_at <= zone.now {
                 let mut random = Random::new(zone.seed, PINGS + player, zone.now.into());
                 let to = (shard + 1 + random.below(rules.shards as u64 - 1) as usize) % rules.shards;

@@ -43,8 +43,9 @@ pub(crate) struct Protections {
 impl Protections {
     /// For shards of which the slowest tick lasts up to `ratio` of the fastest. An answer can take
     /// two of the slowest ticks: one that has just missed the message, and one to read it.
+    /// Taking an empty slot is as slow, and the tick in which the slot is cleared counts as quiet.
     pub(crate) const fn all(ratio: u8) -> Self {
-        Self { sequence_numbers: true, time_out: Some(2 * ratio + 1), quiet_ticks: 2 * ratio + 1 }
+        Self { sequence_numbers: true, time_out: Some(2 * ratio + 1), quiet_ticks: 2 * ratio + 2 }
     }
 }
 

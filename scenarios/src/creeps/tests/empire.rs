@@ -30,7 +30,9 @@ fn a_claimer_walks_to_a_room_that_it_cannot_see_and_goes_on_when_it_finds_it_tak
     world.zone().add_base(1, taken);
     world.enlist(0, world.tile(1, 1), 600);
     let world = world.until(|world| world.tally().trips_abandoned == 1);
-    assert!(world.place(0)[0] == 50 && world.tally().blind_lookups >= 49);
+    // It sees the room from its first tile, and steps on in the same tick.
+    assert_eq!(world.place(0)[0], 51);
+    assert!(world.tally().blind_lookups >= 49);
     let world = world.until(|world| world.tally().rooms_claimed == 1);
     assert_eq!([taken, free].map(|room| world.zones[0].room(room).owner), [Some(1), Some(0)]);
 }

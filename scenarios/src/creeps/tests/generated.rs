@@ -15,7 +15,7 @@ fn the_checksum_is_pinned_at_any_thread_count() {
         let world =
             on_threads(threads, || advanced::<_, Tuned>(World::new(&setup(4100, 1, "")).unwrap(), 300));
         let found = (world.checksum().to_string(), world.tally().trips_completed);
-        assert_eq!(found, ("0".to_owned(), 0), "{threads} threads");
+        assert_eq!(found, ("67e9e02a5d190535".to_owned(), 26_384), "{threads} threads");
     }
 }
 

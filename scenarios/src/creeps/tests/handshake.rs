@@ -1,6 +1,6 @@
 //! Explores every interleaving of three shards that run the real [`Endpoint`].
 
-use stateright::{Checker, Model, Property};
+use stateright::{Checker, HasDiscoveries, Model, Property};
 
 use crate::creeps::shards::protocol::{Endpoint, Message, Protections, Slot, Stage};
 
@@ -19,7 +19,7 @@ enum Timing {
     /// Shards read and write in any order, so each may run at any rate, stall or stop.
     Free,
     /// Each shard's tick has its own length. Shards start in any phase, and those that end a tick
-    /// at one instant do so in any order. Any one may stop for good, at any time.
+    /// at one instant write and read in any order. Any one may stop for good, at any time.
     Paced { tick_lengths: [u8; SHARDS], deadline: u16 },
 }
 
@@ -59,8 +59,6 @@ enum Action {
     Send(usize),
     Read(u8),
     Write(u8),
-    /// A write, and then the read that starts the next tick.
-    Turn(u8),
     Stop(u8),
     Wait,
 }
@@ -131,16 +129,14 @@ impl Model for Shards {
         actions
             .extend((0..self.messages.len()).filter(|&row| state.fates[row].number == 0).map(Action::Send));
         let running = (0..SHARDS as u8).filter(|&shard| state.stopped != Some(shard));
-        let Timing::Paced { .. } = self.timing else {
-            let has_write = |shard: u8| state.writes[usize::from(shard)].is_some();
-            return actions.extend(
-                running
-                    .map(|shard| if has_write(shard) { Action::Write(shard) } else { Action::Read(shard) }),
-            );
+        let next = |shard: u8| match state.writes[usize::from(shard)] {
+            Some(_) => Action::Write(shard),
+            None => Action::Read(shard),
         };
+        let Timing::Paced { .. } = self.timing else { return actions.extend(running.map(next)) };
         let mut due = running.clone().filter(|&shard| state.due_in[usize::from(shard)] == 0).peekable();
         actions.extend(due.peek().is_none().then_some(Action::Wait));
-        actions.extend(due.map(Action::Turn));
+        actions.extend(due.map(next));
         actions.extend(running.filter(|_| state.stopped.is_none()).map(Action::Stop));
     }
 
@@ -154,14 +150,13 @@ impl Model for Shards {
                     (1 + earlier.map(|(_, fate)| fate.number).max()?, 0);
                 state.endpoints[usize::from(from)].send(to).then_some(())?;
             }
-            Action::Read(shard) => self.read(&mut state, shard),
-            Action::Write(shard) => Self::write(&mut state, shard),
-            Action::Turn(shard) => {
-                let Timing::Paced { tick_lengths, .. } = self.timing else { return None };
-                Self::write(&mut state, shard);
+            Action::Read(shard) => {
                 self.read(&mut state, shard);
-                state.due_in[usize::from(shard)] = tick_lengths[usize::from(shard)];
+                if let Timing::Paced { tick_lengths, .. } = self.timing {
+                    state.due_in[usize::from(shard)] = tick_lengths[usize::from(shard)];
+                }
             }
+            Action::Write(shard) => Self::write(&mut state, shard),
             Action::Stop(shard) => {
                 let row = usize::from(shard);
                 (state.stopped, state.waited) = (Some(shard), 0);
@@ -198,47 +193,66 @@ impl Model for Shards {
     }
 }
 
+impl Shards {
+    /// Demands that no state breaks a promise, and that races and stale writes were among them.
+    fn assert_sound(self) {
+        self.checker().finish_when(HasDiscoveries::AnyFailures).spawn_dfs().join().assert_properties();
+    }
+
+    /// Demands a way to break `promise`.
+    fn assert_breaks(self, promise: &'static str) {
+        let checker = self.checker().finish_when(HasDiscoveries::AnyFailures).spawn_dfs().join();
+        checker.assert_any_discovery(promise);
+    }
+}
+
+const CROSSING: &[Pair] = &[[0, 1], [2, 0]];
+const REPEATED: &[Pair] = &[[0, 1], [0, 1], [2, 1]];
+
+/// Where any shard can stall, the shortest time-out already fires at every moment that a longer one could.
+const HASTY: Protections = Protections { sequence_numbers: true, time_out: Some(1), quiet_ticks: 1 };
+
+const fn paced(tick_lengths: [u8; SHARDS]) -> Timing {
+    Timing::Paced { tick_lengths, deadline: 300 }
+}
+
 #[test]
-fn explore() {
-    let sets: [&'static [Pair]; 6] = [
-        &[[0, 1], [2, 0]],
-        &[[0, 1], [0, 1], [2, 1]],
-        &[[0, 1], [1, 2], [2, 0]],
-        &[[0, 2], [0, 1], [1, 0]],
-        &[[2, 1], [2, 0], [0, 1]],
-        &[[1, 0], [2, 1], [0, 2]],
-    ];
-    for messages in sets {
-        for (timing, protections) in [
-            (Timing::Free, Protections { time_out: Some(1), quiet_ticks: 1, sequence_numbers: true }),
-            (Timing::Free, Protections::all(1)),
-            (Timing::Paced { tick_lengths: [2, 3, 4], deadline: 300 }, Protections::all(2)),
-            (Timing::Paced { tick_lengths: [1, 2, 3], deadline: 300 }, Protections::all(3)),
-        ] {
-            let t = std::time::Instant::now();
-            let c = Shards { messages, timing, protections }
-                .checker()
-                .target_state_count(8_000_000)
-                .finish_when(stateright::HasDiscoveries::AnyFailures)
-                .spawn_dfs()
-                .join();
-            eprintln!(
-                "{messages:?} {protections:?} {} {:?} {:?}",
-                c.unique_state_count(),
-                t.elapsed(),
-                c.discoveries().keys()
-            );
-            if let Some(p) = c.discovery(IN_TIME) {
-                eprintln!(
-                    "{:?}",
-                    p.into_actions()
-                        .into_iter()
-                        .enumerate()
-                        .filter(|(i, a)| *i < 60 || matches!(a, Action::Send(_) | Action::Stop(_)))
-                        .map(|x| x.1)
-                        .collect::<Vec<_>>()
-                );
-            }
-        }
+fn at_any_rates_each_message_is_acted_on_and_called_back_at_most_once() {
+    for messages in [CROSSING, REPEATED] {
+        Shards { messages, timing: Timing::Free, protections: HASTY }.assert_sound();
+    }
+}
+
+#[test]
+fn at_steady_rates_each_is_delivered_in_time_even_if_the_third_shard_stops() {
+    for (lengths, ratio) in [([2, 3, 4], 2), ([1, 2, 3], 3)] {
+        Shards { messages: CROSSING, timing: paced(lengths), protections: Protections::all(ratio) }
+            .assert_sound();
+    }
+}
+
+#[test]
+fn without_sequence_numbers_a_message_is_acted_on_twice() {
+    let protections = Protections { sequence_numbers: false, ..Protections::all(1) };
+    Shards { messages: CROSSING, timing: Timing::Free, protections }.assert_breaks(AT_MOST_ONCE);
+}
+
+#[test]
+fn without_the_time_out_or_with_less_quiet_a_stopped_shard_holds_the_others_up() {
+    let all = Protections::all(2);
+    for protections in
+        [Protections { time_out: None, ..all }, Protections { quiet_ticks: all.quiet_ticks - 1, ..all }]
+    {
+        Shards { messages: CROSSING, timing: paced([2, 3, 4]), protections }.assert_breaks(IN_TIME);
+    }
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn three_messages_in_any_pattern_are_delivered_in_time() {
+    let patterns: [&[Pair]; 4] =
+        [REPEATED, &[[0, 1], [1, 2], [2, 0]], &[[0, 2], [0, 1], [1, 0]], &[[2, 1], [2, 0], [0, 1]]];
+    for messages in patterns {
+        Shards { messages, timing: paced([2, 3, 4]), protections: Protections::all(2) }.assert_sound();
     }
 }

@@ -48,16 +48,12 @@ fn a_step_may_cut_a_corner() {
 #[test]
 fn loaded_parts_tire_a_creep_by_the_terrain_and_move_parts_rest_it() {
     let ticks_a_step = |terrain: char, is_loaded, move_parts| {
-        let lane = |_, y| {
-            if y == 1 {
-                terrain.min('2')
-            } else if y == 2 {
-                '1'
-            } else {
-                '0'
-            }
+        let lane = |x, y| match (x, y) {
+            (..10, 1) => terrain.min('2'),
+            (..10, 0 | 2) => '1',
+            _ => '0',
         };
-        let mut world = World::staged("", 1, |x, y| if x < 10 { lane(x, y) } else { '0' }, &[&[Hauler]]);
+        let mut world = World::staged("", 1, lane, &[&[Hauler]]);
         for x in (1..10).filter(|_| terrain == 'r') {
             let tile = world.tile(x, 1);
             world.zone().ground.pave(tile);

@@ -30,7 +30,10 @@ fn the_answer_is_pinned_at_any_thread_count() {
     for threads in [1, 3] {
         let world =
             on_threads(threads, || advanced::<_, Tuned>(World::new(&setup(200, 1, "")).unwrap(), 5000));
-        assert_eq!((world.checksum().to_string(), world.metric("nests_destroyed")), ("PINNED".into(), 0.0));
+        assert_eq!(
+            (world.checksum().to_string(), world.metric("nests_destroyed")),
+            ("3bf56b18f803821e".into(), 72.0)
+        );
     }
 }
 

@@ -138,7 +138,7 @@ fn half_charted(preset: &str, killers: usize) -> World {
 #[test]
 fn a_killer_walks_to_the_edge_of_the_chart_and_widens_it() {
     let world = half_charted("", 1).goes(0, &[Planning, Walking, Idle]);
-    assert!(world.tiles_from(0, Cell::of_chunk(13, 20)) < 40.0);
+    assert!((12..=13).contains(&world.killers[0].gait.cell().chunk().0));
     assert!(world.after(3000).metric("chunks_charted") > (15 * SIDE) as f64);
 }
 
