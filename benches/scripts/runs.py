@@ -17,7 +17,9 @@ def output(args, words):
     if file and file.exists():
         return file.read_text()
     try:
-        done = subprocess.run([args.exe, *words], check=True, stdout=subprocess.PIPE, text=True, cwd=args.data)
+        done = subprocess.run(
+            ["swarmbench", *words], executable=args.exe, check=True, stdout=subprocess.PIPE, text=True, cwd=args.data
+        )
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"error: {error}")
     if file:

@@ -14,6 +14,12 @@ pub const TILE: usize = 64;
 /// A tile's rows lie a page or more apart, where the hardware does not prefetch.
 const ROWS_AHEAD: usize = 16;
 
+/// A smaller field is decayed whole in about the time that planning a pass over its tiles takes.
+const LEAST_SKIPPING: usize = 4 * TILE * TILE;
+
+/// Fewer cells are done before the [`Lanes`] would be filled.
+const LEAST_IN_LANES: usize = 256;
+
 /// The mask that [`tuned`](super::tuned) needs: a bit for each tile, set if any of its cells is not 0.
 ///
 /// # Panics
@@ -39,8 +45,8 @@ pub fn occupied_tiles(field: &[u16], width: usize) -> BitGrid {
 pub fn tiles(field: &mut [u16], width: usize, occupied: &mut BitGrid, rule: Rule) {
     let tiles = (width.div_ceil(TILE), jobs::height(field.len(), width).div_ceil(TILE));
     assert_eq!((occupied.width(), occupied.height()), tiles, "the mask does not match the field");
-    if field.is_empty() {
-        return;
+    if field.len() < LEAST_SKIPPING {
+        return decay_whole(field, width, occupied.words_mut(), rule);
     }
     let (band_cells, band_words) = (width * TILE, occupied.words_per_row());
     let work = (occupied.count_ones() * TILE * TILE).min(field.len());
@@ -53,6 +59,20 @@ pub fn tiles(field: &mut [u16], width: usize, occupied: &mut BitGrid, rule: Rule
             || decay_bands(cells, width, masks, &Lanes::new(rule)),
         );
     });
+}
+
+/// Decays a field that is too small to gain from the mask or from the pool.
+#[inline(always)]
+fn decay_whole(field: &mut [u16], width: usize, masks: &mut [u64], rule: Rule) {
+    if field.len() < LEAST_IN_LANES {
+        field.iter_mut().for_each(|cell| *cell = rule.apply(*cell));
+    } else {
+        vectorised(
+            #[inline(always)]
+            || Lanes::new(rule).decay_cached(field),
+        );
+    }
+    unmark_empty(field, width, masks);
 }
 
 #[inline(always)]
@@ -79,11 +99,20 @@ fn decay_bands(cells: &mut [u16], width: usize, masks: &mut [u64], lanes: &Lanes
     if let Some(last) = waiting {
         decay_tile(cells, width, last, last, lanes);
     }
-    for (band, mask) in cells.chunks(band_cells).zip(masks.chunks_mut(columns.div_ceil(64))) {
-        for (index, word) in mask.iter_mut().enumerate() {
-            for bit in ones(*word) {
-                *word &= !(u64::from(!holds_chemical(band, width, index * 64 + bit)) << bit);
-            }
+    unmark_empty(cells, width, masks);
+}
+
+#[inline(always)]
+fn unmark_empty(mut cells: &[u16], width: usize, masks: &mut [u64]) {
+    let mut first_tile = 0;
+    for word in masks {
+        let band = &cells[..cells.len().min(width * TILE)];
+        for bit in ones(*word) {
+            *word &= !(u64::from(!holds_chemical(band, width, first_tile + bit)) << bit);
+        }
+        first_tile += 64;
+        if first_tile * TILE >= width {
+            (cells, first_tile) = (&cells[band.len()..], 0);
         }
     }
 }

@@ -55,6 +55,16 @@ impl Lanes {
         self.decay_block(rest);
     }
 
+    /// Decays a run that is too short to gain from alignment or prefetching.
+    #[inline(always)]
+    pub(super) fn decay_cached(&self, cells: &mut [u16]) {
+        let (blocks, rest) = cells.as_chunks_mut::<BLOCK>();
+        for block in blocks {
+            self.decay_block(block);
+        }
+        self.decay_block(rest);
+    }
+
     #[inline(always)]
     pub(super) fn rule(&self) -> Rule {
         Rule::new(self.rates[0], self.amount)

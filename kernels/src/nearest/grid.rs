@@ -6,7 +6,10 @@
 use glam::Vec2;
 use swarmbench_engine::vectorised;
 
-use super::assert_one_row_a_seeker;
+use super::{
+    assert_one_row_a_seeker,
+    columns::{Columns, MOST_SEEKERS},
+};
 use crate::{
     box_tree::BoxTree,
     cells::{Best, Cells},
@@ -21,15 +24,22 @@ const TRIES: usize = 4;
 #[derive(Debug, Default)]
 pub struct Scratch {
     tree: BoxTree,
+    columns: Columns,
 }
 
-/// Hands out `targets` from a grid that it builds anew.
+/// Hands out `targets` from a grid that it builds anew, unless the seekers are too few to pay for it.
 ///
 /// # Panics
 ///
 /// If `seekers` and `taken` differ in length, or there are 2³¹ targets or more.
 pub fn grid(targets: &[Vec2], seekers: &[Vec2], clear: f32, taken: &mut [i32], scratch: &mut Scratch) {
     assert_one_row_a_seeker(targets, seekers, taken);
+    if seekers.len() <= MOST_SEEKERS {
+        return vectorised(
+            #[inline(always)]
+            || scratch.columns.serve(targets, seekers, clear, taken),
+        );
+    }
     let (tree, clear) = (&mut scratch.tree, Rank::limit(clear));
     tree.cells.rebuild(targets.len(), |range| Point::numbered(range.start, targets[range].iter().copied()));
     let served = vectorised(

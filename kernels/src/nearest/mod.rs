@@ -25,6 +25,7 @@
 //! Seekers in a hole descend the hierarchy, and open every box on the rim that is about as near as the
 //! answer. Those branches cannot be predicted.
 
+mod columns;
 mod grid;
 mod index;
 mod lattice;

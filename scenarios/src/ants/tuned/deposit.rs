@@ -56,8 +56,7 @@ impl Job<'_> {
             for (output, &mind) in outputs.iter_mut().zip(&self.ants.mind[rows.clone()]) {
                 *output = self.parameters.output(mind);
             }
-            outputs[rows.len()..].fill(0);
-            add(cells, &places, &outputs, &next_places, self.parameters);
+            add(cells, &places, &outputs[..rows.len()], &next_places, self.parameters);
         }
     }
 
@@ -75,7 +74,7 @@ impl Job<'_> {
 fn add(
     cells: &mut [u16],
     places: &[u32; BATCH],
-    outputs: &[u16; BATCH],
+    outputs: &[u16],
     next: &[u32; BATCH],
     parameters: Parameters,
 ) {

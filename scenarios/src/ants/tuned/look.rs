@@ -42,11 +42,11 @@ impl Views {
         }
     }
 
-    /// Fills in the views of the current batch. Past its last ant they mean nothing.
+    /// Fills in the views of the current batch of `count`. Past its last ant they mean nothing.
     #[inline(always)]
-    pub(super) fn look(&mut self, ground: &Ground, sight: &Sight) {
+    pub(super) fn look(&mut self, ground: &Ground, sight: &Sight, count: usize) {
         let width = ground.chemical.width();
-        self.load(ground.chemical.cells(), &sight.bits, width);
+        self.load(ground.chemical.cells(), &sight.bits, width, count);
         for ((sees_food, word), north) in self.sees_food.iter_mut().zip(&self.sight_words).zip(&self.north[0])
         {
             *sees_food = (word >> ((north + width as u32) % 32) & 1) as u16;
@@ -55,11 +55,11 @@ impl Views {
 
     /// Not inlined, so that its five pointers stay in registers.
     #[inline(never)]
-    fn load(&mut self, cells: &[u16], sight: &[u32], width: usize) {
+    fn load(&mut self, cells: &[u16], sight: &[u32], width: usize, count: usize) {
         // Slices of one length need one bounds check between them.
         let shifted = |by: usize| &cells[by..][..cells.len() - 2 * width];
         let beside = [shifted(0), shifted(width + 1), shifted(2 * width), shifted(width - 1)];
-        for ant in 0..BATCH {
+        for ant in 0..count.min(BATCH) {
             let (index, next) = (self.north[0][ant] as usize, self.north[1][ant] as usize);
             beside[..3].iter().for_each(|cells| prefetch_far(cells, next));
             prefetch(sight, (next + width) / 32);

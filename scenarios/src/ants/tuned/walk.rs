@@ -63,7 +63,7 @@ impl Job<'_> {
         scratch.views.advance(&self.ants, batches::at(0, count), width);
         for (rows, next) in batches::with_next(0..count) {
             scratch.views.advance(&self.ants, next, width);
-            scratch.views.look(self.ground, self.sight);
+            scratch.views.look(self.ground, self.sight, rows.len());
             // A loop of its own, because one 32-bit value would halve the lanes of the next.
             for (roll, &id) in scratch.rolls.iter_mut().zip(&self.ants.id[rows.clone()]) {
                 *roll = dice.roll(id);
