@@ -16,8 +16,8 @@ use super::{
 };
 use crate::point::Point;
 
-/// A chunk's region is 384 KiB, which leaves room in L2 for the input that is read twice.
-const CHUNK: usize = 1 << 15;
+/// The most points whose places fit 16 bits. Half as many make pieces too short, and cost 6%.
+const CHUNK: usize = 1 << 16;
 
 /// The slots of a band, unless that would make more than [`MOST_BANDS`]: its sort stays near L1.
 const BAND_SLOTS: usize = 1 << 11;
@@ -32,8 +32,8 @@ const WRITES_AHEAD: usize = 8;
 #[derive(Debug, Default)]
 pub(crate) struct Bands {
     pub(crate) points: Vec<Point>,
-    /// The band of each point, in the order of the input.
-    homes: Vec<u16>,
+    /// Where in its chunk each point went, in the order of the input. Until it goes, its band.
+    places: Vec<u16>,
     /// For each chunk, where in it each band's piece starts.
     starts: Vec<[u32; MOST_BANDS + 1]>,
     band_slots: usize,
@@ -51,10 +51,10 @@ impl Bands {
         self.count = (slots.count / BAND_SLOTS).clamp(1, MOST_BANDS);
         self.band_slots = slots.count / self.count;
         resize_exactly(&mut self.points, count);
-        resize_exactly(&mut self.homes, count);
+        resize_exactly(&mut self.places, count);
         self.starts.resize(count.div_ceil(CHUNK), [0; MOST_BANDS + 1]);
         let (shift, bands) = (self.band_slots.ilog2(), self.count);
-        let chunks = (self.points.par_chunks_mut(CHUNK), self.homes.par_chunks_mut(CHUNK), &mut self.starts);
+        let chunks = (self.points.par_chunks_mut(CHUNK), self.places.par_chunks_mut(CHUNK), &mut self.starts);
         let jobs = chunks.into_par_iter().with_min_len(slots.job).with_max_len(slots.job);
         jobs.enumerate().for_each(|(chunk, (region, homes, starts))| {
             let range = chunk * CHUNK..chunk * CHUNK + region.len();
@@ -93,17 +93,11 @@ impl Bands {
         read: impl Fn(&T) -> U + Sync,
         by_id: &mut [U],
     ) {
-        let chunks = (
-            by_id.par_chunks_mut(CHUNK),
-            values.par_chunks(CHUNK),
-            self.homes.par_chunks(CHUNK),
-            &self.starts,
-        );
-        chunks.into_par_iter().for_each(|(by_id, values, homes, &starts)| {
-            let mut next = starts;
+        let chunks = (by_id.par_chunks_mut(CHUNK), values.par_chunks(CHUNK), self.places.par_chunks(CHUNK));
+        chunks.into_par_iter().for_each(|(by_id, values, places)| {
             (0..values.len()).step_by(64 / size_of::<T>()).for_each(|index| prefetch(values, index));
-            for (value, &home) in by_id.iter_mut().zip(homes) {
-                *value = read(&values[take_place(&mut next[usize::from(home) % MOST_BANDS])]);
+            for (value, &place) in by_id.iter_mut().zip(places) {
+                *value = read(&values[usize::from(place)]);
             }
         });
     }
@@ -122,7 +116,7 @@ fn find_homes(
 }
 
 #[inline(always)]
-fn group(points: impl Iterator<Item = Point>, homes: &[u16], starts: &mut [u32], region: &mut [Point]) {
+fn group(points: impl Iterator<Item = Point>, homes: &mut [u16], starts: &mut [u32], region: &mut [Point]) {
     let mut next = [0; MOST_BANDS + 1];
     homes.iter().for_each(|&home| next[usize::from(home) % MOST_BANDS] += 1);
     counts_to_starts(&mut next[..starts.len()], 0);
@@ -131,9 +125,9 @@ fn group(points: impl Iterator<Item = Point>, homes: &[u16], starts: &mut [u32],
         prefetch(region, start as usize);
         prefetch(region, start as usize + WRITES_AHEAD / 2);
     }
-    for (point, &home) in points.zip(homes) {
-        let place = take_place(&mut next[usize::from(home) % MOST_BANDS]);
+    for (point, home) in points.zip(homes) {
+        let place = take_place(&mut next[usize::from(*home) % MOST_BANDS]);
         prefetch(region, place + WRITES_AHEAD);
-        region[place] = point;
+        (region[place], *home) = (point, place as u16);
     }
 }
