@@ -56,9 +56,12 @@ def huge(args):
 
 def small(args):
     """Past 10,000 items the plain variants are far behind, and would take most of the time."""
-    lines = ["--size 100,1k,10k --threads 1,2", "decay spread scan ability --size 100k,1M --threads 1,2"]
-    lines.append("lookahead nearest schedule path ants carts hunters arena --size 100k --variant tuned --threads 1,2")
-    runs = [Run(args, line, "150ms", is_shown=False) for line in lines]
+    lines = {
+        "--size 100,1k,10k --threads 1": "200ms",
+        "decay spread scan ability --size 100k,1M --threads 1,2": "500ms",
+        "--size 100,1k,10k,100k --variant tuned --threads 1,2": "1s",
+    }
+    runs = [Run(args, line, time, is_shown=False) for line, time in lines.items()]
     behind, slower = {}, {}
     for run in runs:
         for ours in (case for case in run.cases if case["variant"] == "tuned"):
@@ -72,7 +75,7 @@ def small(args):
                     slower[name] = max(found, slower.get(name, found))
     rows = [[f"`{name}`", figure(behind[name][0]), behind[name][1], figure(slower[name][0]), slower[name][1]] for name in behind]
     head = ["workload", "time of `tuned` over another's", "which, and size", "time on two threads over one", "size"]
-    return "".join(f"    swarmbench run {line} --time 150ms\n" for line in lines) + "\n" + table(head, rows)
+    return "".join(f"    swarmbench run {line} --time {lines[line]}\n" for line in lines) + "\n" + table(head, rows)
 
 
 def behaviour(args, line, parameter, values, metrics, seeds=1, derived=()):

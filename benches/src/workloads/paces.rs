@@ -4,8 +4,10 @@
 
 pub(crate) struct Pace {
     workload: &'static str,
-    /// Making or settling the input, for each unit of size.
+    /// Making the input, for each unit of size.
     make_ns: f64,
+    /// Settling, for each agent, and the most agents that are settled rather than copied.
+    settling: (f64, f64),
     /// Set-up for the default map.
     setup_s: f64,
     /// A pass or a window of ticks: a variant's nanoseconds for each unit of size, and for its square.
@@ -16,18 +18,62 @@ pub(crate) struct Pace {
 }
 
 const fn pace(workload: &'static str, make_ns: f64, variants: &'static [(&'static str, f64, f64)]) -> Pace {
-    Pace { workload, make_ns, setup_s: 0.0, variants, is_batch: false }
+    Pace { workload, make_ns, settling: (0.0, 0.0), setup_s: 0.0, variants, is_batch: false }
 }
 
 /// A user's workload is taken to be quick, so that its cases take their `--time`.
 const UNKNOWN: Pace = pace("", 0.0, &[("", 0.0, 0.0)]);
 
 const PACES: &[Pace] = &[
-    pace("decay", 5.0, &[("tuned", 0.5, 0.0)]),
+    pace("decay", 5.0, &[("tuned", 0.15, 0.0)]),
+    pace("spread", 10.0, &[("tuned", 0.4, 0.0), ("reference", 5.0, 0.0)]),
+    pace("scan", 10.0, &[("tuned", 0.1, 0.0), ("summed-area", 8.0, 0.0), ("reference", 25.0, 0.0)]),
+    pace(
+        "lookahead",
+        400.0,
+        &[
+            ("tuned", 22.0, 0.0),
+            ("peer-kiddo", 330.0, 0.0),
+            ("peer-rstar", 470.0, 0.0),
+            ("reference", 0.0, 1.0),
+        ],
+    ),
+    pace("nearest", 200.0, &[("tuned", 25.0, 0.0), ("peer-rstar", 500.0, 0.0), ("reference", 0.0, 0.14)]),
+    pace("ability", 60.0, &[("tuned", 1.6, 0.0), ("reference", 20.0, 0.0)]),
+    pace("schedule", 30.0, &[("tuned", 6.0, 0.0), ("cached-sort", 50.0, 0.06), ("reference", 0.0, 5.0)]),
     Pace {
         setup_s: 0.1,
         is_batch: true,
-        ..pace("path", 100.0, &[("reference", 1e6, 0.0), ("tuned", 5e3, 0.0)])
+        ..pace(
+            "path",
+            100.0,
+            &[
+                ("tuned", 2.5e3, 0.0),
+                ("jps", 1.2e4, 0.0),
+                ("astar", 4e5, 0.0),
+                ("weighted-astar", 4e5, 0.0),
+                ("reference", 1.2e6, 0.0),
+                ("peer-pathfinding", 1.3e6, 0.0),
+            ],
+        )
+    },
+    Pace {
+        settling: (3e4, 1.6e4),
+        ..pace("ants", 300.0, &[("tuned", 180.0, 0.0), ("reference", 1e3, 0.0), ("peer-hecs", 1e3, 0.0)])
+    },
+    Pace { settling: (6e4, 1.6e4), ..pace("carts", 1e3, &[("tuned", 300.0, 0.0), ("reference", 6e3, 0.0)]) },
+    Pace {
+        settling: (4e4, 1e7),
+        ..pace("hunters", 0.0, &[("tuned", 1.3e3, 0.0), ("reference", 1.3e4, 0.0)])
+    },
+    Pace { settling: (6e4, 8e3), ..pace("arena", 1e3, &[("tuned", 600.0, 0.0), ("reference", 2.7e3, 0.0)]) },
+    Pace {
+        settling: (4e5, 8e3),
+        ..pace(
+            "creeps",
+            3e3,
+            &[("tuned", 3.3e3, 0.0), ("cached-sort", 4.2e3, 0.0), ("reference", 1.6e4, 0.0)],
+        )
     },
 ];
 
@@ -37,7 +83,8 @@ impl Pace {
     }
 
     pub(crate) fn make_s(&self, size: f64, effort: f64) -> f64 {
-        self.make_ns * size / 1e9 + self.setup_s * effort
+        let (settling_ns, most_settled) = self.settling;
+        (self.make_ns * size + settling_ns * size.min(most_settled)) / 1e9 + self.setup_s * effort
     }
 
     pub(crate) fn sample_s(&self, variant: &str, size: f64) -> f64 {
