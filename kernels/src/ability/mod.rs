@@ -29,7 +29,7 @@
 //!
 //! # What bounds it
 //!
-//! [`reference`] is bound by branches that no predictor can learn. [`tuned`] has none. It moves 22
+//! [`reference()`] is bound by branches that no predictor can learn. [`tuned`] has none. It moves 22
 //! bytes a unit, so on a million units it waits for memory, and in cache for its comparisons.
 
 mod masks;
