@@ -45,7 +45,8 @@ impl Plan<'_> {
         for (index, (request, footprint)) in self.requests.iter().zip(footprints).enumerate() {
             let size = footprint.size.unwrap_or(request.size()) as f64;
             let sample_s = |variant: &str, threads: usize| {
-                pace.sample_s(variant, size) * footprint.effort / threads.min(cores) as f64
+                let busy = if pace.is_serial { 1 } else { threads.min(cores) };
+                pace.sample_s(variant, size) * footprint.effort / busy as f64
             };
             let mut shared_s = pace.make_s(size, footprint.effort);
             for unasked in [REFERENCE, TUNED].into_iter().filter(|&name| self.names().all(|own| own != name))

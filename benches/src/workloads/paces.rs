@@ -15,10 +15,20 @@ pub(crate) struct Pace {
     variants: &'static [(&'static str, f64, f64)],
     /// Whether slow variants are timed on slices.
     pub(crate) is_batch: bool,
+    /// Whether more threads gain nothing.
+    pub(crate) is_serial: bool,
 }
 
 const fn pace(workload: &'static str, make_ns: f64, variants: &'static [(&'static str, f64, f64)]) -> Pace {
-    Pace { workload, make_ns, settling: (0.0, 0.0), setup_s: 0.0, variants, is_batch: false }
+    Pace {
+        workload,
+        make_ns,
+        settling: (0.0, 0.0),
+        setup_s: 0.0,
+        variants,
+        is_batch: false,
+        is_serial: false,
+    }
 }
 
 /// A user's workload is taken to be quick, so that its cases take their `--time`.
@@ -38,9 +48,19 @@ const PACES: &[Pace] = &[
             ("reference", 0.0, 1.0),
         ],
     ),
-    pace("nearest", 200.0, &[("tuned", 25.0, 0.0), ("peer-rstar", 500.0, 0.0), ("reference", 0.0, 0.14)]),
+    Pace {
+        is_serial: true,
+        ..pace(
+            "nearest",
+            200.0,
+            &[("tuned", 25.0, 0.0), ("peer-rstar", 500.0, 0.0), ("reference", 0.0, 0.14)],
+        )
+    },
     pace("ability", 60.0, &[("tuned", 1.6, 0.0), ("reference", 20.0, 0.0)]),
-    pace("schedule", 30.0, &[("tuned", 6.0, 0.0), ("cached-sort", 50.0, 0.06), ("reference", 0.0, 5.0)]),
+    Pace {
+        is_serial: true,
+        ..pace("schedule", 30.0, &[("tuned", 6.0, 0.0), ("cached-sort", 50.0, 0.06), ("reference", 0.0, 5.0)])
+    },
     Pace {
         setup_s: 0.1,
         is_batch: true,
