@@ -63,6 +63,9 @@ pub(crate) fn file_of(folder: &Path, name: &str) -> PathBuf {
     folder.join(format!("{name}.npy"))
 }
 
+/// The header's parser takes time exponential in the depth of brackets. NumPy's headers need far fewer steps.
+const MOST_HEADER_STEPS: usize = 20_000;
+
 /// An `.npy` file whose header has been read and checked.
 pub struct Array {
     path: PathBuf,
@@ -77,6 +80,7 @@ impl Array {
         let fault = |cause: String| Error::in_file(&path, cause);
         let unreadable = |error| fault(format!("cannot be read as a .npy array: {error}"));
         let mut reader = BufReader::new(File::open(&path).map_err(unreadable)?);
+        pest::set_call_limit(std::num::NonZero::new(MOST_HEADER_STEPS));
         let header = npyz::NpyHeader::from_reader(&mut reader).map_err(unreadable)?;
         let found: Vec<usize> = header.shape().iter().map(|&length| length as usize).collect();
         let fits =

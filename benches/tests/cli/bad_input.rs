@@ -40,6 +40,8 @@ fn a_bad_array_is_named_with_what_it_holds() {
         (npy("<i4", false, "1000000000000, 4", [0; 16]), "it is cut off"),
         (npy("<U1", false, "1, 4", [0; 16]), "it holds '<U1', but int32 is expected"),
         (b"0,0,1,1\n".to_vec(), "cannot be read as a .npy array"),
+        (npy("<i4", false, &"[".repeat(50), []), "cannot be read as a .npy array"),
+        ([&b"\x93NUMPY\x01\x00\x00\x10"[..], &[b'['; 0x1000]].concat(), "cannot be read as a .npy array"),
     ];
     for (bytes, cause) in arrays {
         desk.write("in/queries.npy", bytes);
