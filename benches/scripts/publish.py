@@ -51,7 +51,7 @@ def huge(args):
         costs = [per_item(large), per_item(large) / per_item(small), large["heap_bytes"] / 1e9, large["allocations"]]
         rows.append([f"`{name}`", f"{large['size']:,}", *map(figure, costs), large["verified"]])
     head = ["workload", "size", "ns an item", "over that at a tenth", "GB", "allocations a pass", "verified"]
-    return f"    swarmbench run {run.line} --time 1s\n\n{table(head, rows)}"
+    return f"    swarmbench run {run.line}\n\n{table(head, rows)}"
 
 
 def small(args):
@@ -75,7 +75,7 @@ def small(args):
                     slower[name] = max(found, slower.get(name, found))
     rows = [[f"`{name}`", figure(behind[name][0]), behind[name][1], figure(slower[name][0]), slower[name][1]] for name in behind]
     head = ["workload", "time of `tuned` over another's", "which, and size", "time on two threads over one", "size"]
-    return "".join(f"    swarmbench run {line} --time {lines[line]}\n" for line in lines) + "\n" + table(head, rows)
+    return "".join(f"    swarmbench run {run.line}\n" for run in runs) + "\n" + table(head, rows)
 
 
 def behaviour(args, line, parameter, values, metrics, seeds=1, derived=()):
@@ -95,6 +95,10 @@ def behaviour(args, line, parameter, values, metrics, seeds=1, derived=()):
     return f"    swarmbench simulate {line} --set {parameter}=VALUE{seeded}\n\n{table(head, rows)}"
 
 
+def verbatim(args, line):
+    return f"```text\n$ swarmbench {line}\n{output(args, line.split()).rstrip()}\n```"
+
+
 def sections():
     hunters = "hunters --size 1000 --ticks 60000 --threads 1"
     swaps = ["nests_destroyed", "targets_swapped", "paths_planned"]
@@ -105,11 +109,16 @@ def sections():
     return {
         **{measure.__name__: lambda args, measure=measure: workload(args, measure) for measure in KERNELS + SYSTEMS},
         "policies": lambda args: behaviour(args, "carts --size 10k --ticks 5000", "lookahead", *policies),
-        "stealing": lambda args: behaviour(args, hunters, "assignment", ["closest", "steal"], swaps, 3),
+        "stealing": lambda args: "\n\n".join(
+            behaviour(args, line, "assignment", ["closest", "steal"], swaps, 3)
+            for line in [hunters, f"{hunters} --set attack-group-size=1"]
+        ),
         "groups": lambda args: behaviour(
             args, hunters, "attack-group-size", [1, 2, 3, 4, 6], ["nests_destroyed", "killers_lost"], 3, losses
         ),
         "movement": lambda args: behaviour(args, f"{creeps} --map screeps/default-world.json", "movement", *moves),
+        "limits": lambda args: verbatim(args, "calibrate"),
+        "capacity": lambda args: verbatim(args, "capacity ants --budget 16.6ms --variant tuned --threads 2"),
         "small": small,
         "huge": huge,
     }

@@ -36,7 +36,7 @@ class Run:
 
     def __init__(self, args, line, time=None, is_shown=True):
         words = ["run", *shlex.split(line), "--json", "--time", time or args.time, "--seed", args.seed]
-        self.line = line
+        self.line = f"{line} --time {time}" if time else line
         self.cases = json.loads(output(args, words))["cases"]
         if is_shown:
             args.shown.append(kept(args, words))

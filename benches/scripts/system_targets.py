@@ -34,10 +34,11 @@ def schedule(args):
 
 
 def scenario(args, name, size, gain, second_thread):
-    """Both variants on one and two threads, in one group."""
+    """A ratio near 1.6 needs more rounds than `reference` leaves time for, so it has a run of its own."""
     run = Run(args, f"{name} --size {size} --variant reference,tuned --threads 1,2")
     run.row(run.case(), "times `reference`", ratio(run.case("reference"), run.case()), gain)
-    run.row(run.case(threads=2), "two threads against one", ratio(run.case(), run.case(threads=2)), second_thread)
+    pair = Run(args, f"{name} --size {size} --variant tuned --threads 1,2", "20s", is_shown=False)
+    pair.row(pair.case(threads=2), "two threads against one", ratio(pair.case(), pair.case(threads=2)), second_thread)
     return run
 
 
