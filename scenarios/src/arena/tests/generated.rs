@@ -19,7 +19,7 @@ fn every_ability_is_used_elites_kill_more_and_ranged_bots_keep_their_distance() 
 
 #[test]
 fn tuned_agrees_at_awkward_sizes_parameters_and_thread_counts() {
-    for (seed, size) in (0..).zip([1, 2, 3, 31, 33, 53, 64, 65, 97, 500, 4097, 9001]) {
+    for (seed, size) in (0..).zip([1, 2, 3, 31, 33, 53, 64, 65, 97, 500, 4097, 17_001]) {
         let mut random = Random::new(seed, 0, 0);
         let setup =
             ["elite-share", "ranged-share", "animal-share"].iter().fold(setup(size, seed), |setup, name| {

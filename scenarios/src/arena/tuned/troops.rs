@@ -23,6 +23,9 @@ use crate::arena::{
 /// The fewest blocks worth a job: about 30 µs of work, more than waking a worker costs.
 const COMPANY_BLOCKS: usize = 64;
 
+/// Fewer units look and strike on one thread, and acting on two costs more in moved cache lines than it saves.
+const LEAST_SHARED: usize = 1 << 14;
+
 /// More jobs than threads let a thread that finishes early take work from one that was held up.
 const COMPANIES_A_THREAD: usize = 16;
 
@@ -71,6 +74,7 @@ impl Troops {
     pub(super) fn new(units: &[Unit], drops: &[Item], stage: &Stage) -> Self {
         let (blocks, rows) = (units.len().div_ceil(LANES), stage.armoury.abilities.len());
         let companies = match rayon::current_num_threads() {
+            _ if units.len() < LEAST_SHARED => 1,
             1 => 1,
             threads => (blocks / COMPANY_BLOCKS).clamp(1, COMPANIES_A_THREAD * threads),
         };

@@ -20,6 +20,9 @@ const JOB_TURNS: usize = 256;
 const JOB_BIDDERS: usize = 2048;
 const JOBS_A_THREAD: usize = 4;
 
+/// A smaller fleet seldom fills two jobs, and would only pay for reading their empty outboxes.
+const LEAST_SHARED: usize = 2 * JOB_BIDDERS;
+
 /// More than one turn has.
 const MOST_EFFECTS: usize = 8;
 
@@ -44,7 +47,7 @@ impl Fleet {
     pub(super) fn new(fleet: &[Killer], ground: &Ground) -> Self {
         let killers = fleet.len();
         let jobs = Some(rayon::current_num_threads())
-            .filter(|&threads| threads > 1)
+            .filter(|&threads| threads > 1 && killers >= LEAST_SHARED)
             .map_or(1, |threads| JOBS_A_THREAD * threads);
         let room = |period: u32, least: usize| {
             killers.min((killers.div_ceil(period as usize).div_ceil(jobs)).max(2 * least))
