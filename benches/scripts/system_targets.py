@@ -59,13 +59,14 @@ def ants(args):
     run = Run(args, "ants --size 10M --threads 1", "1s")
     run.row(run.case(), "times `reference`", ratio(run.case("reference"), run.case()), 4)
     run.row(run.case(), "bytes an ant", run.case()["heap_bytes"] / run.case()["items"], 96, True)
-    run = Run(args, "ants --size 10M --variant tuned --threads 1,2", "15s", is_shown=False)
+    run = Run(args, "ants --size 10M --variant tuned --threads 1,2", "15s")
     run.row(run.case(threads=2), "two threads against one", ratio(run.case(), run.case(threads=2)), 1.7)
 
 
 def carts(args):
     run = Run(args, "carts --size 1M --threads 1", "1s")
     run.row(run.case(), "times `reference`", ratio(run.case("reference"), run.case()), 5)
+    Run(args, "carts --size 1M --variant tuned --threads 1,2", "10s")
     policies = "--set lookahead=every-tick,follow-leader --across lookahead"
     run = Run(args, f"carts --size 1M --variant tuned --threads 1 {policies}", "1s", is_shown=False)
     following = run.case(lookahead="follow-leader")
@@ -86,7 +87,9 @@ def hunters(args):
     scans = [phases_ns(case, lambda name: name == "scan") for case in (wide, narrow)]
     run.row(wide, "`scan` at radius 50 over 2", scans[0] / scans[1], 4, True)
     run.row(wide, "the tick at radius 50 over 2", ratio(wide, narrow), 1.3, True)
-    Run(args, "hunters --size 100k --variant tuned --threads 1 --set assignment=closest,steal --across assignment")
+    rules = "hunters --size 100k --variant tuned --threads 1 --set assignment=closest,steal --across assignment"
+    for line in [rules, f"{rules} --set attack-group-size=1"]:
+        Run(args, line)
 
 
 def arena(args):
