@@ -1,4 +1,4 @@
-//! Sort vehicles and probes into one grid, and test 8 neighbouring probes against each candidate.
+//! Sort vehicles and probes into one grid, and test 16 neighbouring probes against each candidate.
 //!
 //! A vector lane is a probe, not a candidate. Probes in consecutive slots share two runs of
 //! candidates, so the group pays for two loop exits in all, and nothing is reduced across lanes.

@@ -1,12 +1,11 @@
-//! Eight probes against one candidate, in a loop that the compiler turns into one of each instruction.
+//! Sixteen probes against one candidate, in a loop that the compiler turns into one of each instruction.
 
 use std::array;
 
 use crate::point::{Point, Rank};
 
-/// The probes in a group. With sixteen, each meets nearly twice as many candidates, which cost 4% more
-/// in all on a processor that splits its 512-bit registers.
-pub(super) const LANES: usize = 8;
+/// The probes in a group: one AVX-512 register, or two of AVX2.
+pub(super) const LANES: usize = 16;
 
 /// A group of probes, each with the best blocker so far.
 pub(super) struct Lanes {

@@ -16,8 +16,8 @@ use super::{
 };
 use crate::point::Point;
 
-/// The most points whose places fit 16 bits. Half as many make pieces too short, and cost 6%.
-const CHUNK: usize = 1 << 16;
+/// A chunk's region is 384 KiB, which leaves room in L2 for the input that is read twice.
+const CHUNK: usize = 1 << 15;
 
 /// The slots of a band, unless that would make more than [`MOST_BANDS`]: its sort stays near L1.
 const BAND_SLOTS: usize = 1 << 11;

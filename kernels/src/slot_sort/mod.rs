@@ -17,6 +17,9 @@ use swarmbench_engine::vectorised;
 
 use crate::{point::Point, workers::Workers};
 
+/// A fuller band is a pile, for which only the thread that meets it makes room.
+const MOST_RESERVED: usize = 1 << 15;
+
 /// How positions are put in slots, and by which threads.
 #[derive(Clone, Copy)]
 pub(crate) struct Slots<F> {
@@ -86,6 +89,11 @@ impl SlotSort {
                 )
             })
             .collect();
+        // Any thread may get the fullest band, and should not allocate on the day that it first does.
+        if slots.job == 1 {
+            let fullest = regions.iter().map(|(_, _, region)| region.len()).max().unwrap_or(0);
+            sorters.iter_mut().for_each(|sorter| sorter.reserve(fullest.min(MOST_RESERVED)));
+        }
         let jobs = regions.par_iter_mut().zip(starts[1..].par_chunks_mut(bands.band_slots()));
         jobs.with_min_len(slots.job).with_max_len(slots.job).for_each(
             |(&mut (band, first, ref mut region), ends)| {

@@ -27,6 +27,16 @@ pub(crate) struct Sorted<'a> {
 }
 
 impl Sorter {
+    /// Makes room for a band of `points`, and for its growing by a half.
+    pub(super) fn reserve(&mut self, points: usize) {
+        if self.order.len() < points {
+            let ample = points + points / 2;
+            self.points.reserve_exact(ample.saturating_sub(self.points.len()));
+            self.slots.resize(ample, 0);
+            self.order.resize(ample, 0);
+        }
+    }
+
     /// Sorts `band`, and writes to `ends` where each of its slots ends in the order.
     #[inline(always)]
     pub(crate) fn sort(
