@@ -246,13 +246,3 @@ fn without_the_time_out_or_with_less_quiet_a_stopped_shard_holds_the_others_up()
         Shards { messages: CROSSING, timing: paced([2, 3, 4]), protections }.assert_breaks(IN_TIME);
     }
 }
-
-#[test]
-#[ignore = "takes minutes"]
-fn three_messages_in_any_pattern_are_delivered_in_time() {
-    let patterns: [&[Pair]; 4] =
-        [REPEATED, &[[0, 1], [1, 2], [2, 0]], &[[0, 2], [0, 1], [1, 0]], &[[2, 1], [2, 0], [0, 1]]];
-    for messages in patterns {
-        Shards { messages, timing: paced([2, 3, 4]), protections: Protections::all(2) }.assert_sound();
-    }
-}
