@@ -32,8 +32,7 @@ def lookahead(args):
         for peer, target in [("peer-rstar", 25), ("peer-kiddo", 12)]:
             run.row(run.case(), f"times `{peer}`", ratio(run.case(peer), run.case()), target)
         line = f"lookahead --size 1M --variant tuned --threads 1,2 --set layout={layout}"
-        run = Run(args, line, "10s", is_shown=False)
-        run.row(run.case(threads=2), "two threads against one", ratio(run.case(), run.case(threads=2)), 1.7)
+        Run(args, line, "10s", is_shown=False).two_threads_row(1.7)
     run = Run(args, "lookahead --size 1M,10M --variant tuned --threads 1", is_shown=False)
     small, large = run.case(size=10**6), run.case(size=10**7)
     run.row(large, "time a vehicle, 10M over 1M", large["median_ns"] / small["median_ns"] / 10, 2, True)

@@ -51,6 +51,10 @@ class Run:
         time = f"{figure(case['median_ns'] / 1e6)} ms" if case else ""
         print(f"| `{self.line}` | {time} | {what} | {figure(measured)} | {bound} {target} | {met} |", flush=True)
 
+    def two_threads_row(self, target):
+        two = self.case(threads=2)
+        self.row(two, "two threads against one", ratio(self.case(), two), target)
+
 
 def figure(value):
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"

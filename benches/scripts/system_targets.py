@@ -37,8 +37,7 @@ def scenario(args, name, size, gain, second_thread):
     """A ratio near 1.6 needs more rounds than `reference` leaves time for, so it has a run of its own."""
     run = Run(args, f"{name} --size {size} --variant reference,tuned --threads 1,2")
     run.row(run.case(), "times `reference`", ratio(run.case("reference"), run.case()), gain)
-    pair = Run(args, f"{name} --size {size} --variant tuned --threads 1,2", "20s", is_shown=False)
-    pair.row(pair.case(threads=2), "two threads against one", ratio(pair.case(), pair.case(threads=2)), second_thread)
+    Run(args, f"{name} --size {size} --variant tuned --threads 1,2", "20s", is_shown=False).two_threads_row(second_thread)
     return run
 
 
@@ -59,8 +58,7 @@ def ants(args):
     run = Run(args, "ants --size 10M --threads 1", "1s")
     run.row(run.case(), "times `reference`", ratio(run.case("reference"), run.case()), 4)
     run.row(run.case(), "bytes an ant", run.case()["heap_bytes"] / run.case()["items"], 96, True)
-    run = Run(args, "ants --size 10M --variant tuned --threads 1,2", "15s")
-    run.row(run.case(threads=2), "two threads against one", ratio(run.case(), run.case(threads=2)), 1.7)
+    Run(args, "ants --size 10M --variant tuned --threads 1,2", "15s").two_threads_row(1.7)
 
 
 def carts(args):

@@ -102,6 +102,7 @@ fn decay_bands(cells: &mut [u16], width: usize, masks: &mut [u64], lanes: &Lanes
     unmark_empty(cells, width, masks);
 }
 
+/// It steps from band to band by hand, which needs no division and suits a field with no cells.
 #[inline(always)]
 fn unmark_empty(mut cells: &[u16], width: usize, masks: &mut [u64]) {
     let mut first_tile = 0;

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use crate::point::Rank;
+use crate::point::{Point, Rank};
 
-/// Building a grid costs about as much as this many seekers who each read every target.
+/// Ten seekers among 100 targets are served faster without a grid. The break-even point is an estimate.
 pub(super) const MOST_SEEKERS: usize = 12;
 
 /// The targets' coordinates. One that is gone has NaN for its `x`, whose distance beats nothing.
@@ -25,7 +25,7 @@ impl Columns {
         for (&seeker, taken) in seekers.iter().zip(taken) {
             let mut best = Rank::ANYWHERE;
             for (id, (&x, &y)) in x.iter().zip(&*y).enumerate() {
-                best = best.min(Rank::new(Vec2::new(x, y).distance_squared(seeker), id as u32));
+                best = best.min(Point { position: Vec2::new(x, y), id: id as u32 }.rank(seeker));
             }
             *taken = best.answer();
             let Some(centre) = best.id().map(|id| targets[id as usize]) else { continue };

@@ -18,6 +18,7 @@ use crate::point::Point;
 
 /// A chunk's region is 384 KiB, which leaves room in L2 for the input that is read twice.
 const CHUNK: usize = 1 << 15;
+const _: () = assert!(CHUNK <= 1 << u16::BITS, "a place in a chunk is kept in 16 bits");
 
 /// The slots of a band, unless that would make more than [`MOST_BANDS`]: its sort stays near L1.
 const BAND_SLOTS: usize = 1 << 11;
