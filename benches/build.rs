@@ -1,4 +1,4 @@
-//! Records the compiler, the profile and the commit for run files.
+//! Records the compiler, its settings and the commit for run files.
 
 use std::{env, path::Path, process::Command};
 
@@ -18,10 +18,23 @@ fn commit() -> Option<String> {
     output("git", &["describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"])
 }
 
+/// The profile's level, unless `RUSTFLAGS` gives another, which the compiler prefers.
+fn opt_level() -> Option<String> {
+    let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
+    let given = flags.rsplit('\x1f').find_map(|flag| Some(flag.split_once("opt-level=")?.1.to_owned()));
+    given.or_else(|| env::var("OPT_LEVEL").ok())
+}
+
 fn main() {
     let rustc = env::var("RUSTC").ok().and_then(|rustc| output(&rustc, &["--version"]));
-    let profile = env::var("PROFILE").ok();
-    for (name, value) in [("RUSTC", rustc), ("PROFILE", profile), ("COMMIT", commit())] {
+    let facts = [
+        ("RUSTC", rustc),
+        ("PROFILE", env::var("PROFILE").ok()),
+        ("OPT_LEVEL", opt_level()),
+        ("TARGET_FEATURES", env::var("CARGO_CFG_TARGET_FEATURE").ok()),
+        ("COMMIT", commit()),
+    ];
+    for (name, value) in facts {
         println!("cargo::rustc-env=SWARMBENCH_{name}={}", value.as_deref().unwrap_or("unknown"));
     }
     println!("cargo::rerun-if-changed=build.rs");

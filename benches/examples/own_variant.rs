@@ -8,7 +8,8 @@ use swarmbench::{kernels::neighbours::NeighbourGrid, rayon::prelude::*};
 static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 fn blockers(input: &Lookahead) -> Vec<i32> {
-    let (rule, mut grid) = (input.rule(), NeighbourGrid::default());
+    let rule = input.rule();
+    let mut grid = NeighbourGrid::default();
     grid.rebuild(input.position(), rule.radius);
     let blocker = |own: usize| {
         let probe = rule.probe(input.position()[own], input.heading()[own]);

@@ -48,30 +48,25 @@
 #[doc = include_str!("../../docs/own-variant.md")]
 struct OwnVariantPage;
 
-mod allocator;
-mod arrays;
-mod bandwidth;
 mod bench;
-mod calibration;
 mod cli;
 mod contract;
-mod error;
-mod files;
-mod harness;
-mod machine;
+mod host;
+mod measure;
+mod plan;
 mod protocol;
-mod simulate;
+mod subject;
 mod timer;
+mod verify;
 pub mod workloads;
 
-pub use allocator::CountingAllocator;
-pub use arrays::{Array, Dump, Element};
 pub use bench::Bench;
 pub use contract::{
-    Description, Footprint, Method, Param, Probe, Request, SetUp, Slice, Source, SpotCheck, Variant, Workload,
+    Array, Cost, Description, Dump, Element, Error, Footprint, Method, Param, Probe, Request, SetUp, Shape,
+    Slice, Source, SpotCheck, Variant, Workload,
 };
-pub use error::Error;
 pub use glam;
+pub use host::allocator::CountingAllocator;
 pub use rayon;
 pub use swarmbench_engine::{self as engine, Checksum};
 pub use swarmbench_kernels as kernels;

@@ -8,5 +8,5 @@ use swarmbench::{Bench, CountingAllocator};
 static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 fn main() -> ExitCode {
-    Bench::built_in().main()
+    Bench::built_in().commit(env!("SWARMBENCH_COMMIT")).main()
 }

@@ -3,10 +3,13 @@
 use std::time::Duration;
 
 use crate::{
-    Error, Request,
-    contract::erased::{AnyVariant, AnyWorkload},
-    harness::{Fault, Field, Harness, Plan, Settings, Stop},
-    machine,
+    contract::{
+        Error, Failure, Request,
+        erased::{AnyVariant, AnyWorkload},
+    },
+    host::machine,
+    measure::{CaseRun, Harness, Settings},
+    plan::OneCase,
 };
 
 /// A variant at one thread count, on its workload's tour input. The input is built, and the answer
@@ -15,7 +18,7 @@ pub struct Timer<'a> {
     workload: &'a AnyWorkload,
     variant: &'a AnyVariant,
     threads: usize,
-    ready: Option<(Harness, Field)>,
+    ready: Option<(Harness, CaseRun)>,
 }
 
 impl<'a> Timer<'a> {
@@ -38,33 +41,30 @@ impl<'a> Timer<'a> {
     /// The time of so many passes, without restores. It is an error if the variant is wrong, fails
     /// or cannot serve the input.
     pub fn time(&mut self, passes: u64) -> Result<Duration, Error> {
-        let name = self.name();
-        let refuse =
-            |fault: Fault| Error::new(format!("{name} is marked {}: {}", fault.status, fault.reason));
-        let (harness, field) = match self.ready.take() {
-            Some(ready) => self.ready.insert(ready),
-            None => self.ready.insert(self.prepare()?.map_err(refuse)?),
-        };
-        let pass_ns = field.sample(harness, 0, Stop::Passes(passes)).map_err(refuse)?;
-        Ok(Duration::from_secs_f64(pass_ns * passes as f64 / 1e9))
+        self.try_time(passes).map_err(|failure| match failure {
+            Failure::Input(error) => error,
+            Failure::Case(fault) => {
+                Error::new(format!("{} is marked {}: {}", self.name(), fault.status, fault.reason))
+            }
+        })
+    }
+
+    fn try_time(&mut self, passes: u64) -> Result<Duration, Failure> {
+        let ready = self.ready.take().map_or_else(|| self.prepare(), Ok)?;
+        let (harness, run) = self.ready.insert(ready);
+        Ok(Duration::from_secs_f64(run.time_passes(harness, passes)? * passes as f64 / 1e9))
     }
 
     fn size(&self) -> usize {
         self.workload.description.tour_size.unwrap_or(self.workload.description.size)
     }
 
-    fn prepare(&self) -> Result<Result<(Harness, Field), Fault>, Error> {
+    fn prepare(&self) -> Result<(Harness, CaseRun), Failure> {
         let harness = Harness::new(Settings::verifying(vec![self.threads]))?;
-        let request = Request::by_default(&self.workload.description, self.threads).with_size(self.size());
-        let requests = vec![request];
-        let plan = Plan {
-            workload: self.workload,
-            variants: vec![self.variant],
-            guests: Vec::new(),
-            named: true,
-            requests,
-            across: None,
-        };
-        Ok(Field::checked(&harness, &plan, &plan.requests[0])?.map(|field| (harness, field)))
+        let request =
+            Request::by_default(&self.workload.description, machine::cores()).with_size(self.size());
+        let case = OneCase::new(self.workload, self.variant, request, &harness.settings)?;
+        let run = harness.progress.during(self.name(), || case.verified(&harness))?;
+        Ok((harness, run))
     }
 }

@@ -1,11 +1,13 @@
-//! Once warm, a tick of a tuned scenario and a batch of paths allocate nothing. There is one test,
-//! because the allocator counts every thread of the process.
+//! Once warm, a tick of a tuned scenario and a batch of paths allocate nothing, and a repaired planner
+//! does not grow. There is one test, because the allocator counts every thread of the process.
 
 use swarmbench::CountingAllocator;
-use swarmbench_kernels::path::{self, AStar, Batch, JumpPoints, Paths, Planner, Query};
+use swarmbench_kernels::path::{
+    self, AStar, Batch, FieldPlanner, JumpPoints, Paths, Planner, Query, Repair, Replanner,
+};
 use swarmbench_scenarios::{
     ants, arena, carts, creeps, hunters,
-    maps::{self, Layout},
+    maps::{self, Building, Layout},
     scenario::{Scenario, Setup, Stepper},
 };
 
@@ -17,6 +19,7 @@ fn warm_code_allocates_nothing() {
     // With more threads, a worker may meet its largest job in any tick.
     on_threads(1, || {
         batches();
+        replanners();
         for (size, policy) in [(2000, "follow-leader"), (300, "periodic"), (300, "every-tick")] {
             ticks::<_, carts::Reference, carts::Tuned>(size, &format!("lookahead = '{policy}'"), 1000);
         }
@@ -51,11 +54,15 @@ fn of_ticks<S: Scenario, T: Stepper<S>>(world: &S, ticks: usize) -> u64 {
 }
 
 fn batches() {
-    for layout in [Layout::Rooms, Layout::Maze, Layout::Random, Layout::Screeps] {
+    for layout in [Layout::Rooms, Layout::Maze, Layout::Random, Layout::Screeps, Layout::Patches] {
         let map = maps::generate(layout, 100, 1).unwrap();
-        let queries = maps::random_queries(&map, 300, 1);
-        let mut counts =
-            vec![of_batch(&AStar::new(&map), &queries), of_batch(&path::Tuned::new(&map), &queries)];
+        let mut queries = maps::random_queries(&map, 600, 1);
+        maps::share_goals(&map, &mut queries[100..], 2, 1);
+        let mut counts = vec![
+            of_batch(&AStar::new(&map), &queries),
+            of_batch(&FieldPlanner::new(&map), &queries),
+            of_batch(&path::Tuned::new(&map), &queries),
+        ];
         counts.extend(JumpPoints::new(&map).map(|planner| of_batch(&planner, &queries)));
         assert!(counts.iter().all(|&[cold, warm]| cold > 0 && warm == 0), "{layout:?}: {counts:?}");
     }
@@ -63,8 +70,37 @@ fn batches() {
 
 /// The allocations of a first pass, and of a third.
 fn of_batch<P: Planner>(planner: &P, queries: &[Query]) -> [u64; 2] {
-    let (mut batch, mut paths) = (Batch::new(planner), Paths::default());
+    let mut batch = Batch::new(planner);
+    let mut paths = Paths::default();
     let [cold, _, warm] =
         [(); 3].map(|()| CountingAllocator::allocations(|| batch.run(planner, queries, &mut paths)));
     [cold.unwrap(), warm.unwrap()]
+}
+
+fn replanners() {
+    for layout in [Layout::Random, Layout::Patches] {
+        assert!(bytes_after(layout, 512, 2) < 64_000_000, "{layout:?}");
+    }
+    for (layout, side) in [(Layout::Rooms, 128), (Layout::Patches, 32)] {
+        let [early, late] = [1000, 10_000].map(|frames| bytes_after(layout, side, frames));
+        assert!(late < early + early / 10, "{layout:?} grows from {early} to {late} bytes");
+    }
+}
+
+/// What a planner and its working memory hold after so many frames.
+fn bytes_after(layout: Layout, side: usize, frames: usize) -> u64 {
+    let map = maps::generate(layout, side, 1).unwrap();
+    let mut kept = None;
+    let bytes = CountingAllocator::kept_bytes(|| {
+        let mut building = Building::new(&map, 1);
+        let mut planner = Replanner::new(&map);
+        let mut batch = Batch::new(&planner);
+        let mut paths = Paths::default();
+        for frame in 0..frames {
+            planner.edit(&building.edits(frame, 5)).unwrap();
+            batch.run(&planner, &building.queries(frame, 4, 0), &mut paths);
+        }
+        kept = Some((planner, batch));
+    });
+    bytes.unwrap()
 }

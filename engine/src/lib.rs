@@ -15,25 +15,38 @@
 
 mod bit_grid;
 mod bits;
+mod calling_thread;
 mod checksum;
+pub mod critical_path;
 mod grid;
+mod padded;
+mod per_job;
 mod per_thread;
 mod phases;
+mod prefetch;
 mod random;
 mod simd;
+mod split;
 mod table;
+#[cfg(test)]
+mod testing;
 mod vectorise;
 
 pub use bit_grid::BitGrid;
 pub use bits::ones;
+pub use calling_thread::stay_on_this_thread;
 pub use checksum::Checksum;
+pub use critical_path::marks::job;
 pub use grid::Grid;
+pub use per_job::PerJob;
 pub use per_thread::PerThread;
 pub use phases::{Observer, Phase, Phases, Span};
+pub use prefetch::{prefetch, prefetch_far};
 pub use random::Random;
-pub use simd::Simd;
+pub use simd::{Simd, UnknownLevel};
+pub use split::Split;
 pub use table::{Handle, Row, Table};
-pub use vectorise::{prefetch, prefetch_far, vectorised};
+pub use vectorise::vectorised;
 
 /// What [`columns!`] expands to. It may change in any release.
 #[doc(hidden)]

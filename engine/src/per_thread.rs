@@ -4,29 +4,27 @@ use std::sync::{Mutex, PoisonError};
 
 use bumpalo::Bump;
 
-/// Two cache lines, because processors prefetch lines in pairs.
+use crate::padded::Padded;
+
 #[derive(Debug)]
-#[repr(align(128))]
-struct Slot<T>(Mutex<(T, Bump)>);
+struct Slot<T> {
+    value: T,
+    arena: Bump,
+}
 
 /// One `T` and one arena for each worker of the rayon pool that it was made in.
 ///
-/// It stays correct in a larger pool, where workers share slots and wait for each other.
+/// It stays correct in a larger pool, where workers share slots and wait for each other. Memory
+/// that a worker grows stays with it, so prefer a [`PerJob`](crate::PerJob) for anything large.
 #[derive(Debug)]
 pub struct PerThread<T> {
-    slots: Box<[Slot<T>]>,
+    slots: Box<[Padded<Mutex<Slot<T>>>]>,
 }
 
 impl<T> PerThread<T> {
     /// Calls `make` once for each worker of the current pool.
-    pub fn new(make: impl FnMut() -> T) -> Self {
-        Self::with_arena_bytes(0, make)
-    }
-
-    /// As [`Self::new`], with room for `bytes` in each arena, so that a worker that gets its first
-    /// job late does not allocate then.
-    pub fn with_arena_bytes(bytes: usize, mut make: impl FnMut() -> T) -> Self {
-        let slot = |_| Slot(Mutex::new((make(), Bump::with_capacity(bytes))));
+    pub fn new(mut make: impl FnMut() -> T) -> Self {
+        let slot = |_| Padded(Mutex::new(Slot { value: make(), arena: Bump::new() }));
         Self { slots: (0..rayon::current_num_threads()).map(slot).collect() }
     }
 
@@ -36,28 +34,28 @@ impl<T> PerThread<T> {
     #[inline]
     pub fn with<R>(&self, work: impl FnOnce(&mut T, &mut Bump) -> R) -> R {
         let slot = &self.slots[rayon::current_thread_index().unwrap_or(0) % self.slots.len()];
-        let (scratch, arena) = &mut *slot.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let Slot { value, arena } = &mut *slot.0.lock().unwrap_or_else(PoisonError::into_inner);
         arena.reset();
-        work(scratch, arena)
+        work(value, arena)
     }
 
     /// Every worker's scratch, in no meaningful order.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.slots.iter_mut().map(|slot| &mut slot.0.get_mut().unwrap_or_else(PoisonError::into_inner).0)
+        self.slots.iter_mut().map(|slot| &mut slot.0.get_mut().unwrap_or_else(PoisonError::into_inner).value)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use rayon::{ThreadPoolBuilder, prelude::*};
+    use rayon::prelude::*;
 
     use super::*;
+    use crate::testing::on_threads;
 
     #[test]
     fn no_update_is_lost_in_a_larger_pool() {
-        let pool = |threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let mut sums = pool(2).install(|| PerThread::new(|| 0_u64));
-        pool(5).install(|| (1..=1000).into_par_iter().for_each(|n| sums.with(|sum, _| *sum += n)));
+        let mut sums = on_threads(2, || PerThread::new(|| 0_u64));
+        on_threads(5, || (1..=1000).into_par_iter().for_each(|n| sums.with(|sum, _| *sum += n)));
         assert_eq!(sums.iter_mut().map(|sum| *sum).sum::<u64>(), 500_500);
     }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::critical_path::marks;
+
 /// A stretch of a tick on one thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -12,7 +14,7 @@ pub struct Span {
     pub is_job: bool,
 }
 
-/// Whoever times the phases. The engine itself reads no clock.
+/// Whoever times the phases.
 pub trait Observer: Sync {
     /// Calls `work` once, on this thread.
     fn observe(&self, span: Span, work: &mut dyn FnMut());
@@ -55,12 +57,16 @@ impl<'a> Phases<'a> {
 
     /// Runs `work` as the phase `name`. Phases follow one another, and do not nest.
     pub fn run<R>(self, name: &'static str, work: impl FnOnce(Phase<'a>) -> R) -> R {
-        self.within(Span { phase: name, is_job: false }, || work(Phase { phases: self, name }))
+        marks::change_phase(Some(name));
+        let result = self.within(Span { phase: name, is_job: false }, || work(Phase { phases: self, name }));
+        marks::change_phase(None);
+        result
     }
 
     fn within<R>(self, span: Span, work: impl FnOnce() -> R) -> R {
         // One call of `work` in the code, so that a large loop is not compiled twice.
-        let (mut work, mut result) = (Some(work), None);
+        let mut work = Some(work);
+        let mut result = None;
         let mut once = || result = work.take().map(|work| work());
         match self.observer {
             Some(observer) => observer.observe(span, &mut once),
@@ -71,10 +77,11 @@ impl<'a> Phases<'a> {
 }
 
 impl Phase<'_> {
-    /// Runs `work` as one thread's part of the phase, so that a trace shows who did what. A job
-    /// should take at least some microseconds.
+    /// Runs `work` as one thread's part of the phase, so that a trace shows who did what and
+    /// [`critical_path`](crate::critical_path) counts it as parallel. A job should take at least some microseconds.
+    #[track_caller]
     pub fn job<R>(self, work: impl FnOnce() -> R) -> R {
-        self.phases.within(Span { phase: self.name, is_job: true }, work)
+        marks::job(|| self.phases.within(Span { phase: self.name, is_job: true }, work))
     }
 }
 

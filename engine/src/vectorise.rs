@@ -1,4 +1,4 @@
-//! One loop body for every instruction set, and the cache hints that the kernels need.
+//! One loop body for every instruction set.
 
 /// Runs `body`, compiled for the instructions that [`Simd::active`](crate::Simd::active) names.
 ///
@@ -39,35 +39,4 @@ pub fn vectorised<R>(body: impl FnOnce() -> R) -> R {
     }
     // NEON is part of every aarch64 target, so the plain body already uses it.
     body()
-}
-
-/// Starts loading the cache line of `items[index]`. The index may be out of bounds.
-///
-/// Does nothing outside x86-64, where stable Rust has no such hint.
-#[inline(always)]
-#[allow(unsafe_code)]
-pub fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: SSE is part of x86-64, and a prefetch never faults, whatever the address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-}
-
-/// As [`prefetch`], but only as far as the level 2 cache. It suits a line that is wanted hundreds
-/// of loads from now, which would be pushed out of level 1 by then.
-#[inline(always)]
-#[allow(unsafe_code)]
-pub fn prefetch_far<T>(items: &[T], index: usize) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: as in `prefetch`.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(items.as_ptr().wrapping_add(index).cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = (items, index);
 }

@@ -13,30 +13,47 @@
 //! # Ok::<(), swarmbench_reports::ReadError>(())
 //! ```
 
+mod analysis;
+mod budget;
+mod capacity;
 mod case;
 mod columns;
 mod compare;
+mod contention;
+mod document;
 pub mod export;
+mod frames;
+mod gather;
+mod history;
 pub mod html;
+mod ladder;
 mod latency;
+mod machines;
 mod merge;
+mod names;
 mod phases;
+mod pictures;
 mod ranking;
 mod ratio;
+mod remarks;
 mod run;
-mod setups;
+mod searches;
 mod shard;
 mod summary;
+mod table;
 pub mod terminal;
+mod titles;
 pub mod units;
 mod verdict;
 mod yardstick;
 
-pub use case::{Case, Input, Status};
-pub use compare::{Comparison, Gate};
+pub use capacity::Capacity;
+pub use case::{Case, Input, Status, Verified};
+pub use compare::{Comparison, Gate, GateResult};
+pub use document::Document;
+pub use frames::Frames;
 pub use latency::{Latency, LatencyRecorder, Percentile};
 pub use phases::Phase;
 pub use ratio::Ratio;
-pub use run::{Machine, ReadError, Run};
-pub use shard::Shard;
+pub use run::{Machine, ReadError, Run, Shard};
 pub use yardstick::Yardstick;

@@ -1,23 +1,22 @@
 //! How many times longer one series of rounds took than another, and how sure that is.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// The chance that an interval misses the true ratio.
 const MISS: f64 = 0.01;
 
-/// Resamples for the standard error, which they give to within about 4%.
+/// So many resamples give the standard error to within about 4%.
 const RESAMPLES: usize = 300;
 
 /// From this many rounds on, a fifth at each end is left out, so that a stall does not decide.
 /// With fewer, trimming would leave too little to judge the spread by.
-const TRIM_FROM: usize = 10;
-
-/// Beyond this, Student's t is the normal distribution to three digits.
-const MOST_FREEDOM: f64 = 1000.0;
+pub(crate) const TRIM_FROM: usize = 10;
 
 /// A ratio of times with its uncertainty: a trimmed geometric mean and its bootstrap standard error.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ratio {
+    /// The best estimate, and the middle of the interval, as logarithms.
+    estimate: f64,
     log: f64,
     log_error: f64,
     freedom: f64,
@@ -32,9 +31,11 @@ impl Ratio {
     }
 
     /// `over / under` for samples that were taken apart, which cannot allow for drift between them.
-    pub fn unpaired(over: &[f64], under: &[f64]) -> Option<Self> {
-        let (over, under) = (Self::of(over.iter().copied())?, Self::of(under.iter().copied())?);
+    pub(crate) fn unpaired(over: &[f64], under: &[f64]) -> Option<Self> {
+        let over = Self::of(over.iter().copied())?;
+        let under = Self::of(under.iter().copied())?;
         Some(Self {
+            estimate: over.log - under.log,
             log: over.log - under.log,
             log_error: over.log_error.hypot(under.log_error),
             freedom: over.freedom.min(under.freedom),
@@ -47,6 +48,7 @@ impl Ratio {
         let count = ratios.len() as f64;
         Some(Self {
             freedom: ratios.iter().map(|ratio| ratio.freedom).reduce(f64::min)?,
+            estimate: ratios.iter().map(|ratio| ratio.estimate).sum::<f64>() / count,
             log: ratios.iter().map(|ratio| ratio.log).sum::<f64>() / count,
             log_error: ratios.iter().map(|ratio| ratio.log_error.powi(2)).sum::<f64>().sqrt() / count,
         })
@@ -54,7 +56,13 @@ impl Ratio {
 
     /// The best estimate.
     pub fn value(&self) -> f64 {
-        self.log.exp()
+        self.estimate.exp()
+    }
+
+    /// The same interval with `value` as its estimate, if it holds that.
+    pub(crate) fn estimated_at(self, value: f64) -> Self {
+        let (low, high) = self.interval();
+        if (low..=high).contains(&value) { Self { estimate: value.ln(), ..self } } else { self }
     }
 
     /// The ends of the 99% interval.
@@ -64,23 +72,14 @@ impl Ratio {
 
     /// The ends of an interval so wide that, of `count` such, all hold 99 times in 100.
     pub fn interval_among(&self, count: usize) -> (f64, f64) {
-        let reach =
-            self.log_error * student(self.freedom).inverse_cdf(1.0 - MISS / 2.0 / count.max(1) as f64);
+        let reach = self.log_error * student(self.freedom).inverse_cdf(upper_share(count));
         ((self.log - reach).exp(), (self.log + reach).exp())
     }
 
     /// Whether the 99% interval leaves out 1.
-    pub fn is_clear(&self) -> bool {
+    pub(crate) fn is_clear(&self) -> bool {
         let (low, high) = self.interval();
         low > 1.0 || high < 1.0
-    }
-
-    /// With a further, independent error that is known in advance, as a standard deviation of the
-    /// logarithm. The degrees of freedom follow Welch and Satterthwaite.
-    pub(crate) fn with_error(self, log_error: f64) -> Self {
-        let log_error = self.log_error.hypot(log_error);
-        let freedom = (self.freedom * (log_error / self.log_error).powi(4)).min(MOST_FREEDOM);
-        Self { log_error, freedom, ..self }
     }
 
     fn of(values: impl Iterator<Item = f64>) -> Option<Self> {
@@ -105,8 +104,28 @@ impl Ratio {
         // A bootstrap's own percentiles are too narrow for a few rounds, so its standard error is
         // corrected for their number and used with Student's t.
         let variance = squares / RESAMPLES as f64 * count as f64 / (count - 1) as f64;
-        Some(Self { log, log_error: variance.sqrt(), freedom: (count - 2 * trim - 1) as f64 })
+        Some(Self { estimate: log, log, log_error: variance.sqrt(), freedom: (count - 2 * trim - 1) as f64 })
     }
+}
+
+/// The standard error of the logarithm of the typical one of `times`. `None` for fewer than two.
+pub(crate) fn log_error(times: &[f64]) -> Option<f64> {
+    Ratio::of(times.iter().copied()).map(|typical| typical.log_error)
+}
+
+/// The factor within which the typical one of `times` is known, 99 times in 100.
+pub(crate) fn reach(times: &[f64]) -> Option<f64> {
+    Ratio::of(times.iter().copied()).map(|typical| typical.interval().1 / typical.value())
+}
+
+/// The standard deviations that `count` intervals must reach for all to hold 99 times in 100.
+pub(crate) fn deviations_among(count: usize) -> f64 {
+    Normal::standard().inverse_cdf(upper_share(count))
+}
+
+/// The share of a distribution below the upper end of one of `count` intervals, after Bonferroni.
+fn upper_share(count: usize) -> f64 {
+    1.0 - MISS / 2.0 / count.max(1) as f64
 }
 
 fn student(freedom: f64) -> StudentsT {
@@ -115,12 +134,19 @@ fn student(freedom: f64) -> StudentsT {
 
 /// The mean of `sorted`, each taken `draws` times, without the `trim` lowest and highest.
 fn trimmed_mean(sorted: &[f64], draws: &[usize], trim: usize) -> f64 {
-    let (end, mut seen, mut sum) = (sorted.len() - trim, 0, 0.0);
+    let end = sorted.len() - trim;
+    let mut seen = 0;
+    let mut sum = 0.0;
     for (value, drawn) in sorted.iter().zip(draws) {
         sum += value * (seen + drawn).min(end).saturating_sub(seen.max(trim)) as f64;
         seen += drawn;
     }
     sum / (end - trim) as f64
+}
+
+/// The least of `times`, infinite if there is none.
+pub(crate) fn shortest(times: &[f64]) -> f64 {
+    times.iter().copied().fold(f64::INFINITY, f64::min)
 }
 
 pub(crate) fn median(values: &[f64]) -> Option<f64> {
@@ -132,7 +158,7 @@ pub(crate) fn quantile(values: &[f64], share: f64) -> Option<f64> {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);
     let place = share * sorted.len().checked_sub(1)? as f64;
-    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
+    let [below, above] = [place.floor(), place.ceil()].map(|index| sorted[index as usize]);
     Some(below + (above - below) * place.fract())
 }
 

@@ -1,30 +1,15 @@
-//! The parts of a run that was spread over machines, and whether they are all there.
+//! Whether the parts of a run that was spread over machines are all there.
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Machine, ranking::gather};
-
-/// One of the parts into which `--shard` split a run.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Shard {
-    /// Counted from 1.
-    pub index: u64,
-    /// How many parts there are.
-    pub count: u64,
-    /// A digest of the whole run's groups and their places, which all its shards share.
-    pub plan: String,
-    /// Whether all its groups have run.
-    pub finished: bool,
-}
+use crate::{Machine, Shard, gather::gather};
 
 impl Shard {
-    /// The shards that are missing, doubled or unfinished among those of `machines`, a sentence each.
+    /// The shards that are missing, doubled, unfinished or run under other conditions among those of
+    /// `machines`, a sentence each.
     pub fn faults<'a>(machines: impl IntoIterator<Item = &'a Machine>) -> Vec<String> {
         let shards = machines.into_iter().filter_map(|machine| machine.shard.as_ref());
         let splits = gather(shards, |shard| (&shard.plan, shard.count));
-        let (mut faults, is_mixed) = (Vec::new(), splits.len() > 1);
+        let is_mixed = splits.len() > 1;
+        let mut faults = Vec::new();
         for mut split in splits {
             split.sort_by_key(|shard| shard.index);
             let count = split[0].count;
@@ -48,8 +33,36 @@ impl Shard {
                 next = index.saturating_add(1);
             }
             missing(next, count, &mut say);
+            for shard in &split {
+                let first = split[0];
+                let differing = shard.conditions.iter().filter(|(name, digest)| {
+                    first.conditions.get(*name).is_some_and(|other| other != *digest)
+                });
+                for (name, _) in differing {
+                    say(shard.index, shard.index, &format!("unlike shard {}/{count} in {name}", first.index));
+                }
+            }
         }
         faults
+    }
+
+    /// A sentence for each kind of machine or build among those that ran shards, if there are several kinds.
+    pub fn unlike_machines<'a>(machines: impl IntoIterator<Item = &'a Machine>) -> Vec<String> {
+        let shards = machines.into_iter().filter_map(|machine| Some((machine, machine.shard.as_ref()?)));
+        let kinds = gather(shards, |(machine, _)| {
+            (&machine.cpu, machine.cores, &machine.simd, &machine.commit, &machine.rustc, &machine.profile)
+        });
+        let describe = |kind: &Vec<(&Machine, &Shard)>| {
+            let places: Vec<_> =
+                kind.iter().map(|(_, shard)| format!("{}/{}", shard.index, shard.count)).collect();
+            let Machine { cpu, cores, simd, commit, rustc, profile, .. } = kind[0].0;
+            format!(
+                "The shards come from unlike machines: {} ran on {cpu} with {cores} cores and vector code {simd}, \
+                 as a {profile} build of commit {commit} by {rustc}.",
+                places.join(", ")
+            )
+        };
+        kinds.iter().filter(|_| kinds.len() > 1).map(describe).collect()
     }
 }
 
@@ -71,7 +84,7 @@ mod tests {
     fn faults(shards: &[(u64, u64, &str, bool)]) -> Vec<String> {
         let machine = |&(index, count, plan, finished): &(u64, u64, &str, bool)| {
             let mut machine = Machine::default();
-            machine.shard = Some(Shard { index, count, plan: plan.to_owned(), finished });
+            machine.shard = Some(Shard { index, count, plan: plan.to_owned(), finished, ..Shard::default() });
             machine
         };
         Shard::faults(&shards.iter().map(machine).collect::<Vec<_>>())

@@ -15,6 +15,10 @@ pub struct Yardstick {
     pub compute_ns: Vec<f64>,
     /// A loop that reads main memory.
     pub memory_ns: Vec<f64>,
+    /// How long the case's threads together were ready to run but had no core, as a share of each sample's
+    /// time. It is empty where the system does not say, and for an outside program.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub waiting: Vec<f64>,
 }
 
 /// The range of the middle half of `times`, as a share of their median.

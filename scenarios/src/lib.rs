@@ -1,4 +1,9 @@
-//! Inputs for the kernels: seeded generators, and readers for the map files of real games.
+//! Five game systems as whole worlds, and inputs for the kernels: seeded generators, and readers for
+//! the map files and recordings of real games.
+//!
+//! Each system's folder has the same files for the same jobs: `world.rs` (the state), `scenario.rs`
+//! (its [`Scenario`](scenario::Scenario)), `parameters.rs`, `generate.rs`, `settle.rs`, `checksum.rs`,
+//! `invariants.rs`, `metrics.rs`, `draw.rs`, and the steppers `reference` and `tuned`.
 //!
 //! Goals, in order: never misread a file, say where and why one is bad, give the same input for the
 //! same seed. Nothing here measures itself or opens a file; readers take text.
@@ -18,14 +23,12 @@ pub mod ants;
 pub mod arena;
 pub mod carts;
 pub mod creeps;
-pub mod fields;
 pub mod hunters;
-pub mod maps;
+mod inputs;
 mod parse_error;
 pub mod scenario;
-pub mod targets;
-pub mod traffic;
 
+pub use inputs::{fields, flocks, maps, processes, recordings, targets, traffic};
 pub use parse_error::ParseError;
 
 /// The built-in suites of `swarmbench run`: each name, and its TOML.

@@ -15,15 +15,22 @@ fn share(flags: impl ExactSizeIterator<Item = bool>) -> f64 {
 fn blocked(layout: Layout, order: Order) -> f64 {
     let (position, heading) = traffic::generate(100_000, layout, order, 0.05, 1);
     assert!(heading.iter().all(|heading| heading.is_normalized()));
-    let (mut blocker, rule) = (vec![0; 100_000], lookahead::Rule::new(1.1, 1.5));
+    let mut blocker = vec![0; 100_000];
+    let rule = lookahead::Rule::new(1.1, 1.5);
     lookahead::tuned(&position, &heading, rule, &mut blocker, &mut Default::default());
     share(blocker.iter().map(|&blocker| blocker >= 0))
 }
 
 #[test]
-fn a_shape_has_exactly_the_cells_asked_for() {
-    let shapes = [0, 1, 13, 65, 256_000, 16_000_000].map(fields::shape);
-    assert_eq!(shapes, [(0, 0), (1, 1), (13, 1), (13, 5), (512, 500), (4000, 4000)]);
+fn a_shape_is_nearly_square_and_lacks_less_than_a_row() {
+    let shapes = [0, 1, 13, 65, 5000, 65_537, 100_000, 256_000, 16_000_000].map(fields::shape);
+    let expected =
+        [(0, 0), (1, 1), (4, 3), (8, 8), (100, 50), (256, 256), (400, 250), (512, 500), (4000, 4000)];
+    assert_eq!(shapes, expected);
+    for cells in (4..3000).chain([999_983, 2 * 999_983]) {
+        let (width, height) = fields::shape(cells);
+        assert!((height..=2 * height).contains(&width) && cells - width * height < width, "{cells}");
+    }
 }
 
 #[test]

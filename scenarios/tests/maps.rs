@@ -11,7 +11,8 @@ use swarmbench_scenarios::{
 const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n";
 
 fn costs(map: &Map, queries: &[Query]) -> Vec<f64> {
-    let (reference, mut paths) = (Reference::new(map), Paths::default());
+    let reference = Reference::new(map);
+    let mut paths = Paths::default();
     Batch::new(&reference).run(&reference, queries, &mut paths);
     paths.iter().map(|path| path.cost()).collect()
 }
@@ -54,7 +55,6 @@ fn a_bad_map_is_refused_with_its_line_and_cause() {
         ("height 2", "height -2", 2, "whole number"),
         ("height 2", "width 4", 3, "twice"),
         ("height 2\n", "", 3, "no height"),
-        ("octile", "hex", 1, "only octile"),
         ("map\n", "", 4, "no header line"),
         ("map\n.GS@\nOTW.\n", "", 3, "ends in the header"),
         (MAP, "\n", 1, "empty"),
@@ -65,14 +65,20 @@ fn a_bad_map_is_refused_with_its_line_and_cause() {
 }
 
 #[test]
-fn published_lengths_have_the_tolerance_of_their_version() {
+fn published_lengths_have_the_tolerance_of_their_digits() {
     let map = maps::parse(MAP).unwrap();
     let read = |text: &str| maps::parse_scen(text, &map).unwrap()[0];
     let (query, fine) = read("version 1\r\n\r\n0\tmy maps/a b.map\t4\t2\t0\t0\t2\t0\t2.00001\r\n");
     assert_eq!((query, fine.line()), (Query { start: IVec2::ZERO, goal: IVec2::new(2, 0) }, 3));
     assert!(fine.admits(2.0) && !fine.admits(2.004) && !fine.admits(f64::INFINITY));
-    let coarse = read("Version 1.0\n0 a.map 4 2 0 0 2 0 2.00").1;
-    assert!(coarse.admits(2.004) && !coarse.admits(2.007));
+    for version in ["Version 1.0", "version 1", "version 1.00"] {
+        for rows in ["2.00", "200e-2", "2\n0 a.map 4 2 0 0 1 1 1.41"] {
+            let coarse = read(&format!("{version}\n0 a.map 4 2 0 0 2 0 {rows}")).1;
+            assert!(coarse.admits(2.004) && !coarse.admits(2.007), "{version} {rows}");
+        }
+        let fine = read(&format!("{version}\n0 a.map 4 2 0 0 2 0 2.00000000")).1;
+        assert!(fine.admits(2.000019) && !fine.admits(2.000021));
+    }
     let no_path = read("version 1\n0 a.map 4 2 0 0 3 1 0").1;
     assert!(no_path.admits(f64::INFINITY) && !no_path.admits(0.0));
     assert!(!read("version 1\n0 a.map 4 2 0 0 2 1 2.41421").1.is_checkable());
@@ -173,7 +179,7 @@ fn bad_screeps_terrain_is_refused_with_its_line_and_cause() {
 
 #[test]
 fn generated_maps_follow_their_seed_and_are_mostly_connected() {
-    for layout in [Layout::Rooms, Layout::Maze, Layout::Random, Layout::Screeps] {
+    for layout in [Layout::Rooms, Layout::Maze, Layout::Random, Layout::Screeps, Layout::Patches] {
         for side in [0, 1, 2, 16, 17, 51] {
             assert!(maps::generate(layout, side, 1).unwrap().size().x >= side as i32);
         }
@@ -184,5 +190,31 @@ fn generated_maps_follow_their_seed_and_are_mostly_connected() {
             .filter(|cost| cost.is_finite())
             .count();
         assert!(joined >= 75, "{layout:?}: {joined} of 100 queries have a path");
+    }
+}
+
+#[test]
+fn patches_cover_their_share_and_leave_the_walls() {
+    let rooms = maps::generate(Layout::Rooms, 100, 1).unwrap();
+    let mask = rooms.edited(rooms.tiles().map(|tile| (tile, 255 * rooms.weight_at(tile)))).unwrap();
+    for share in [0.2, 1.0] {
+        let map = maps::with_patches(&rooms, share, 7).unwrap();
+        assert!(map.open_nodes().eq(rooms.open_nodes()));
+        let heavy = map.tiles().filter(|&tile| (2..=5).contains(&map.weight_at(tile))).count();
+        assert_eq!(heavy, (share * rooms.open_count() as f64).round() as usize);
+        assert_eq!(maps::with_patches(&mask, share, 7).unwrap().checksum(), map.checksum());
+    }
+    assert_eq!(mask.edited(maps::random_edits(&mask, 500, 1)).unwrap().common_weight(), Some(255));
+}
+
+#[test]
+fn queries_share_exactly_so_many_goals() {
+    let map = maps::generate(Layout::Random, 8, 1).unwrap();
+    for (goals, expected) in [(1, 1), (7, 7), (40, 40), (1000, map.open_count())] {
+        let mut queries = maps::random_queries(&map, 100, 1);
+        maps::share_goals(&map, &mut queries, goals, 1);
+        let distinct: std::collections::HashSet<IVec2> = queries.iter().map(|query| query.goal).collect();
+        assert_eq!(distinct.len(), expected);
+        assert!(distinct.into_iter().all(|goal| map.node(goal).is_some()));
     }
 }

@@ -1,57 +1,61 @@
-//! `dump`: one input and one variant's answer as arrays.
+//! `dump`: one input and one variant's answer as arrays, or as a picture.
 
 use std::path::PathBuf;
 
-use swarmbench_reports::Status;
-
-use super::{Outcome, select::Select};
+use super::{Context, Outcome};
 use crate::{
-    Bench, Dump, Error,
-    harness::{Fault, Fit, Harness, Made, Pass},
+    contract::{Error, Failure},
+    host::output::{DumpOutput, Kind, Output, write_png},
+    measure::{FirstPass, Harness},
+    plan::{OneCase, Select},
 };
+
+/// The longer side of a picture, in pixels.
+const PICTURE_SIDE: usize = 1024;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// A name from `list`
     workload: String,
-    /// The folder to write to; it is created
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
+    /// The folder to write to; it is created, or an earlier dump in it is replaced
+    #[arg(long, value_name = "DIR", required_unless_present = "png")]
+    out: Option<PathBuf>,
+    /// Draw the input with its answer
+    #[arg(long, value_name = "FILE.png")]
+    png: Option<PathBuf>,
     #[command(flatten)]
     select: Select,
 }
 
-pub(super) fn run(bench: &Bench, args: &Args) -> Result<Outcome, Error> {
-    let (plan, variant) = &args.select.one_case(bench, &args.workload, "dump writes one case")?;
-    let request = &plan.requests[0];
+pub(super) fn run(context: &Context, args: &Args) -> Result<Outcome, Error> {
+    let case = OneCase::selected(&args.select, context.workloads, &args.workload, "dump writes one case")?;
+    case.fit.require_whole(case.workload)?;
+    let inputs = case.request.paths();
+    let out = args.out.as_ref().map(|folder| DumpOutput::claim(folder, &inputs)).transpose()?;
+    let png = args.png.as_ref().map(|file| Output::claim(file, Kind::Png, &inputs)).transpose()?;
     let harness = Harness::new(args.select.settings())?;
-    match harness.fit(plan)? {
-        Fit::Whole => {}
-        Fit::WithoutSnapshot => {
-            return Err(Error::new("the world and its snapshot do not both fit in memory"));
-        }
-        Fit::Not(reason) => return Err(Error::new(format!("{} does not fit: {reason}", args.workload))),
-    }
-    let (mut dump, params) = Dump::create(&args.out)?;
+    let written =
+        harness.progress.during(args.workload.clone(), || write(&harness, &case, out.as_ref(), png.as_ref()));
+    written.map_or_else(|failure| Outcome::of_failure(case.variant.name, failure), |()| Ok(Outcome::Fine))
+}
 
-    let written = Made::new(&harness, plan, request)?.and_then(|Made { input, .. }| {
-        harness.on(harness.most_threads(), || {
-            let method = (variant.prepare)(&*input).map_err(Fault::skipped)?;
-            let answer = Pass::run(&*method, &*input, false).answer;
-            match input.dump(&answer, &mut dump).and_then(|()| params.save(&request.params_json())) {
-                Ok(()) => input.validate(&answer).map(Ok).map_err(Fault::wrong),
-                Err(error) => Ok(Err(error)),
-            }
-        })?
-    });
-    match written {
-        Ok(saved) => saved.map(|()| Outcome::Fine),
-        Err(Fault { status: Status::Skipped, reason }) => {
-            Err(Error::new(format!("{} is skipped: {reason}", variant.name)))
+/// A wrong answer is written too, since that is what its author wants to look at.
+fn write(
+    harness: &Harness,
+    case: &OneCase,
+    out: Option<&DumpOutput>,
+    png: Option<&Output>,
+) -> Result<(), Failure> {
+    let input = case.make_input(harness)?.input;
+    harness.pools.on(harness.settings.most_threads(), || {
+        let answer = FirstPass::run(&*case.variant.prepare(&input)?, &input).answer;
+        if let Some(png) = png {
+            let blank =
+                || Error::new(format!("{} has nothing to draw: leave --png out", case.workload.name()));
+            let picture = input.draw(Some(&answer), PICTURE_SIDE).ok_or_else(blank)?;
+            png.save_with(|file| write_png(&picture, file))?;
         }
-        Err(Fault { status, reason }) => {
-            eprintln!("{} is marked {status}: {reason}", variant.name);
-            Ok(Outcome::Faulty)
-        }
-    }
+        out.map_or(Ok(()), |out| out.save(&case.request, &input, &answer))?;
+        Ok(input.validate(&answer)?)
+    })?
 }

@@ -1,10 +1,14 @@
 //! `list`: the workloads, without building any input.
 
 use serde_json::{Map, Value, json};
-use swarmbench_reports::{terminal, units};
+use swarmbench_reports::{terminal::Screen, units};
+use swarmbench_scenarios::scenario::Parameter;
 
-use super::{Outcome, print};
-use crate::{Bench, Error, contract::erased::AnyWorkload};
+use super::{Context, Outcome};
+use crate::{
+    contract::{Error, REFERENCE, erased::AnyWorkload, simulation::Worlds},
+    host::output::print,
+};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -13,12 +17,14 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(bench: &Bench, args: &Args) -> Result<Outcome, Error> {
+pub(super) fn run(context: &Context, args: &Args) -> Result<Outcome, Error> {
     if args.json {
-        print(&format!("{:#}\n", bench.workloads.iter().map(as_json).collect::<Value>()))?;
+        print(&format!("{:#}\n", context.workloads.iter().map(as_json).collect::<Value>()))?;
     } else {
-        let suites = swarmbench_scenarios::SUITES.iter().map(|suite| suite.0).collect::<Vec<_>>().join(", ");
-        print(&format!("{}suites: {suites}\n", bench.workloads.iter().map(as_text).collect::<String>()))?;
+        let suites =
+            swarmbench_scenarios::SUITES.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", ");
+        let workloads: String = context.workloads.iter().map(|own| as_text(own, context.screen)).collect();
+        print(&format!("{workloads}suites: {suites}\n"))?;
     }
     Ok(Outcome::Fine)
 }
@@ -28,39 +34,52 @@ fn variants(workload: &AnyWorkload) -> Vec<&str> {
 }
 
 fn presets(workload: &AnyWorkload) -> Vec<&str> {
-    workload.description.worlds.iter().flat_map(|worlds| worlds.presets).map(|preset| preset.0).collect()
+    workload.description.worlds.iter().flat_map(Worlds::preset_names).collect()
 }
 
 fn as_json(workload: &AnyWorkload) -> Value {
     let description = &workload.description;
-    let params = description.params.iter().map(|param| (param.name.to_owned(), param.default.clone()));
+    let params = description.params.iter().map(|param| (param.name().to_owned(), param.default.clone()));
+    let lines =
+        workload.variants.iter().filter_map(|variant| Some((variant.name.to_owned(), variant.about?.into())));
     json!({
         "name": description.name,
         "kind": description.kind(),
+        "shape": description.shape.name(),
         "about": description.about,
         "version": description.version,
         "size": description.size,
         "variants": variants(workload),
+        "variant_lines": lines.collect::<Map<_, _>>(),
+        "typical": workload.typical(),
+        "ladder": description.ladder,
         "presets": presets(workload),
         "params": params.collect::<Map<_, _>>(),
     })
 }
 
-fn as_text(workload: &AnyWorkload) -> String {
+fn as_text(workload: &AnyWorkload, screen: Screen) -> String {
     let description = &workload.description;
     let params = description.params.iter().map(|param| {
-        [param.name.to_owned(), units::value(&param.default), param.about.to_owned(), param.allowed()]
+        let Parameter { name, about, domain, .. } = &param.parameter;
+        [name.to_string(), units::value(&param.default), about.to_string(), domain.to_string()]
     });
-    let params = terminal::list(&["parameter", "default", "meaning", "values"], params);
+    let lines = workload
+        .variants
+        .iter()
+        .map(|variant| [variant.name, variant.about.unwrap_or_default()].map(str::to_owned));
+    let size = units::count(description.size as u64);
     let presets = presets(workload).join(", ");
-    let presets = if presets.is_empty() { presets } else { format!("\n presets: {presets}") };
-    format!(
-        "{} ({}): {}\n variants: {}{presets}\n default size: {}\n{}\n",
-        description.name,
-        description.kind(),
-        description.about,
-        variants(workload).join(", "),
-        units::count(description.size as u64),
-        if description.params.is_empty() { "" } else { &params },
-    )
+    [
+        screen.paragraph(&format!("{} ({}): {}", description.name, description.kind(), description.about)),
+        screen.paragraph(&format!(
+            " default size: {size}, baseline: {}",
+            workload.typical().unwrap_or(REFERENCE)
+        )),
+        if presets.is_empty() { presets } else { screen.paragraph(&format!(" presets: {presets}")) },
+        screen.list(&["variant", "what it does"], &[], lines),
+        screen.list(&["parameter", "default", "meaning", "values"], &[], params),
+        "\n".to_owned(),
+    ]
+    .concat()
 }

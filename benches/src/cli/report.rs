@@ -1,98 +1,78 @@
-//! `report` and `merge`, which read run files and write one thing.
+//! `report`: run files as a page, Markdown, CSV or Google Benchmark's JSON.
 
-use std::path::{Path, PathBuf};
+use std::{
+    io::{self, IsTerminal},
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use clap::ValueEnum;
-use swarmbench_reports::{Run, Shard, export, html};
+use swarmbench_reports::{Document, export, html, terminal::Screen};
 
-use super::{Outcome, deliver};
+use super::{Context, Outcome, merge};
 use crate::{
-    Error,
-    files::{self, Output},
+    contract::{Error, numbers},
+    host::output::{Kind, Output},
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Run files; several are shown side by side
+    /// Run files; several machines are shown side by side, and several builds as a history
     #[arg(value_name = "RUN.json", required = true)]
     runs: Vec<PathBuf>,
-    /// [default: md or csv if --out ends so, else html]
+    /// [default: md or csv if --out ends so, table on a terminal, else html]
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<Format>,
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-}
-
-#[derive(clap::Args)]
-pub(super) struct MergeArgs {
-    /// Run files
-    #[arg(value_name = "RUN.json", required = true)]
-    runs: Vec<PathBuf>,
-    /// The merged run file, which may be one of those given
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
-    /// Exit 1 if a shard is missing, doubled or unfinished
-    #[arg(long)]
-    complete: bool,
+    /// Say whether each p99 pass fits in this time, such as 2ms [default: the one that the run was given]
+    #[arg(long, value_name = "TIME", value_parser = numbers::budget)]
+    budget: Option<Duration>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     /// One page that works offline
     Html,
+    /// The tables and the verdict that `run` prints
+    Table,
     /// Markdown for a pull-request comment
     Md,
     /// One row a case
     Csv,
-    /// Google Benchmark's JSON
+    /// Google Benchmark's JSON, with each case's median
     Gbench,
+    /// The same with every round as a repetition, for compare.py's test of significance
+    GbenchRounds,
 }
 
-pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
-    let out = args
-        .out
-        .as_deref()
-        .map(|out| Output::check(out, args.runs.iter().map(PathBuf::as_path)))
-        .transpose()?;
-    let (run, _) = read_all(&args.runs)?;
-    let text = match args.format.or_else(|| format_of(args.out.as_deref())).unwrap_or(Format::Html) {
-        Format::Html => html::report(&run),
-        Format::Md => export::markdown(&run),
-        Format::Csv => export::csv(&run),
-        Format::Gbench => export::gbench(&run),
+pub(super) fn run(context: &Context, args: &Args) -> Result<Outcome, Error> {
+    let usual = if args.out.is_none() && io::stdout().is_terminal() { Format::Table } else { Format::Html };
+    let format = args.format.or_else(|| format_of(args.out.as_deref())).unwrap_or(usual);
+    let screen = if args.out.is_none() { context.screen } else { Screen::WIDE };
+    let (document, render): (_, &dyn Fn(&_) -> String) = match format {
+        Format::Table => (Document::Tables, &|run| screen.report(run)),
+        Format::Html => (Document::Html, &html::report),
+        Format::Md => (Document::Markdown, &export::markdown),
+        Format::Csv => (Document::Csv, &export::csv),
+        Format::Gbench => (Document::Gbench, &export::gbench),
+        Format::GbenchRounds => (Document::Gbench, &export::gbench_rounds),
     };
-    deliver(&text, out.as_ref()).map(|()| Outcome::Fine)
-}
-
-pub(super) fn merge(args: &MergeArgs) -> Result<Outcome, Error> {
-    let out = Output::check(&args.out, [])?;
-    let (run, is_complete) = read_all(&args.runs)?;
-    out.save(&run.to_json())?;
-    Ok(if args.complete && !is_complete { Outcome::Faulty } else { Outcome::Fine })
+    let out = Output::claim_or_stdout(args.out.as_deref(), Kind::Document(document), &args.runs)?;
+    let mut run = merge::read_all(&args.runs)?.run;
+    if let Some(budget) = args.budget {
+        run.set_budget(budget.as_nanos() as u64);
+    }
+    out.save(&render(&run))?;
+    // The reader of a page or of Markdown in a file gets its answer at once.
+    if args.out.is_some() && matches!(format, Format::Html | Format::Md) {
+        run.verdict().iter().for_each(|line| eprint!("{}", context.screen.paragraph(line)));
+    }
+    Ok(Outcome::Fine)
 }
 
 /// The format that a file's extension names.
 pub(super) fn format_of<F: ValueEnum>(file: Option<&Path>) -> Option<F> {
     F::from_str(file?.extension()?.to_str()?, true).ok()
-}
-
-pub(super) fn read(file: &Path) -> Result<Run, Error> {
-    Run::from_json(&files::read_text(file)?).map_err(|error| match error.line() {
-        Some(line) => Error::at_line(file, line, error),
-        None => Error::in_file(file, error),
-    })
-}
-
-/// The runs as one, and whether they hold each of their shards once and whole.
-fn read_all(files: &[PathBuf]) -> Result<(Run, bool), Error> {
-    let runs = files.iter().map(|file| read(file)).collect::<Result<Vec<_>, _>>()?;
-    let given: usize = runs.iter().map(|run| run.cases.len()).sum();
-    let faults = Shard::faults(runs.iter().flat_map(|run| &run.machines));
-    faults.iter().for_each(|fault| eprintln!("warning: {}", fault.escape_debug()));
-    let merged = Run::merge(runs);
-    if merged.cases.len() < given {
-        eprintln!("{} cases were given twice, and are kept once", given - merged.cases.len());
-    }
-    Ok((merged, faults.is_empty()))
 }

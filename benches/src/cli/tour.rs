@@ -1,41 +1,47 @@
-//! The tour: each headline workload at a size that takes seconds, then the report.
+//! The tour: each headline workload at a size that takes seconds, as one table and a report.
 
 use std::time::Duration;
 
-use swarmbench_reports::{Run, html};
+use swarmbench_reports::{Document, Run, html};
 
-use super::{
-    Outcome,
-    agenda::Agenda,
-    options::{GuestList, Options},
-    print,
-    recorder::Recorder,
+use super::{Context, Outcome};
+use crate::{
+    contract::{Error, REFERENCE},
+    host::output::{Kind, Output, RunOutput, print},
+    plan::{Contestants, Options, Recorder, RunPlan},
 };
-use crate::{Bench, Error, files::Output, machine};
 
-const TIME: Duration = Duration::from_millis(300);
+/// With some 130 cases, their inputs and their checks, it makes about a minute.
+const TIME: Duration = Duration::from_millis(150);
 
-pub(super) fn run(bench: &Bench, typed: Vec<String>) -> Result<Outcome, Error> {
-    let has_stops = bench.workloads.iter().any(|workload| workload.description.tour_size.is_some());
-    let mut agenda = Agenda::timing(false);
-    for workload in &bench.workloads {
-        let (mut options, size) = (Options::default(), workload.description.tour_size);
+pub(super) fn run(context: &Context) -> Result<Outcome, Error> {
+    let has_stops = context.workloads.iter().any(|workload| workload.description.tour_size.is_some());
+    let mut plan = RunPlan::timing(false);
+    for workload in context.workloads {
+        let size = workload.description.tour_size;
+        let mut options = Options::default();
         options.timing.time = Some(TIME);
-        options.select.size.extend(size);
+        options.select.size.push(size.into_iter().collect());
         if !has_stops || size.is_some() {
-            agenda.add(options.part(&[workload], &mut GuestList::default())?)?;
+            plan.add(options.part(&[workload], &mut Contestants::default())?)?;
         }
     }
-    agenda.check_that_any_fits()?;
+    // Where another variant is the baseline, the reference only checks the answers.
+    for group in plan.groups.iter_mut().map(|planned| &mut planned.group) {
+        if group.workload.typical().is_some_and(|typical| typical != REFERENCE) {
+            group.variants.retain(|variant| variant.name != REFERENCE);
+        }
+    }
+    plan.check_that_any_starts()?;
+
     let folder = tempfile::Builder::new().prefix("swarmbench-tour-").tempdir();
     let folder = folder.map_err(|error| Error::new(format!("no folder for the report: {error}")))?.keep();
-    let (run_file, page) = (folder.join("run.json"), folder.join("report.html"));
-    let out = Output::check(&run_file, [])?;
-    let run = agenda.run(Recorder::start(Run::new(machine::describe(typed)), 0, Some(out), false), false)?;
-    Output::check(&page, [])?.save(&html::report(&run))?;
-    eprintln!(
-        "That was a short tour on generated input. `list` shows all workloads, and `run --help` the options."
-    );
-    print(&format!("Report: {}\n", page.display()))?;
-    Ok(Outcome::of(&run))
+    let out = RunOutput::claim(&folder.join("run.json"), &[])?;
+    let finished = plan.run(Recorder::start(Run::new(context.machine()), 0, Some(out), false), None)?;
+    let page = folder.join("report.html");
+    Output::claim(&page, Kind::Document(Document::Html), &[])?.save(&html::report(&finished.run))?;
+    let next = "`list` shows all workloads and variants, and `run --help` the options.";
+    let screen = context.screen;
+    print(&format!("{}{}Report: {}\n", screen.tour(&finished.run), screen.paragraph(next), page.display()))?;
+    Ok(Outcome::of_run(&finished))
 }

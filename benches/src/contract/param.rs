@@ -1,35 +1,25 @@
-//! A workload's parameters, and the values that they take.
+//! A workload's parameters: those of a scenario, with a default and a reader of typed text.
 
 use std::ops::RangeInclusive;
 
 use serde_json::Value;
-use swarmbench_scenarios::scenario::{self, Parameter, Setup};
+use swarmbench_scenarios::scenario::{Domain, Parameter, json_number};
 
-use crate::{Error, Source, cli::numbers};
+use super::{Error, Source, numbers};
 
 /// Something that `--set` changes, and that changes the input or the answer.
 #[derive(Clone, Debug)]
 pub struct Param {
-    pub(crate) name: &'static str,
-    pub(crate) about: &'static str,
+    pub(crate) parameter: Parameter,
     pub(crate) default: Value,
-    pub(crate) replaced_by: Option<Source>,
+    pub(crate) replaced_by: Vec<Source>,
     /// Arrays of which any one in the folder of `--input` leaves the parameter without effect.
     pub(crate) replaced_by_arrays: &'static [&'static str],
-    domain: Domain,
-}
-
-#[derive(Clone, Debug)]
-enum Domain {
-    Integer(RangeInclusive<u64>),
-    Number(RangeInclusive<f64>),
-    Choice(&'static [&'static str]),
-    Flag,
 }
 
 impl Param {
-    fn new(name: &'static str, about: &'static str, default: Value, domain: Domain) -> Self {
-        Self { name, about, default, replaced_by: None, replaced_by_arrays: &[], domain }
+    pub(crate) fn new(parameter: Parameter, default: Value) -> Self {
+        Self { parameter, default, replaced_by: Vec::new(), replaced_by_arrays: &[] }
     }
 
     /// A whole number.
@@ -39,74 +29,50 @@ impl Param {
         range: RangeInclusive<u64>,
         about: &'static str,
     ) -> Self {
-        Self::new(name, about, default.into(), Domain::Integer(range))
+        Self::new(Parameter::new(name, Domain::Integer(range), about), default.into())
     }
 
     /// A finite number.
     pub fn number(name: &'static str, default: f64, range: RangeInclusive<f64>, about: &'static str) -> Self {
-        Self::new(name, about, json_number(default), Domain::Number(range))
+        Self::new(Parameter::new(name, Domain::Number(range), about), json_number(default))
     }
 
     /// One of some words, of which the first is the default.
     pub fn choice(name: &'static str, words: &'static [&'static str], about: &'static str) -> Self {
-        Self::new(name, about, words[0].into(), Domain::Choice(words))
-    }
-
-    /// A scenario's parameter, with its value among the `defaults`.
-    pub(crate) fn of_scenario(parameter: &Parameter, defaults: &Setup) -> Self {
-        let (name, about) = (parameter.name, parameter.about);
-        let default = defaults.values().find(|value| value.0 == name).expect("the first preset is complete");
-        let domain = match parameter.domain.clone() {
-            scenario::Domain::Integer(range) => Domain::Integer(range),
-            scenario::Domain::Number(range) => Domain::Number(range),
-            scenario::Domain::Choice(words) => Domain::Choice(words),
-            scenario::Domain::Flag => Domain::Flag,
-            other => unreachable!("--set cannot read {other}"),
-        };
-        Self::new(name, about, default.1.clone(), domain)
+        Self::new(Parameter::new(name, Domain::Choice(words), about), words[0].into())
     }
 
     /// Says that the parameter steers a generator, and so does not apply when `source` is given.
-    pub fn replaced_by(self, source: Source) -> Self {
-        Self { replaced_by: Some(source), ..self }
+    pub fn replaced_by(mut self, source: Source) -> Self {
+        self.replaced_by.push(source);
+        self
     }
 
     pub(crate) fn replaced_by_arrays(self, replaced_by_arrays: &'static [&'static str]) -> Self {
         Self { replaced_by_arrays, ..self }
     }
 
-    /// The values allowed, in words.
-    pub(crate) fn allowed(&self) -> String {
-        match &self.domain {
-            Domain::Integer(range) => format!("a whole number from {} to {}", range.start(), range.end()),
-            Domain::Number(range) => {
-                format!("a number from {} to {}", json_number(*range.start()), json_number(*range.end()))
-            }
-            Domain::Choice(words) => words.join(", "),
-            Domain::Flag => "true or false".to_owned(),
-        }
+    pub(crate) fn name(&self) -> &'static str {
+        self.parameter.name
     }
 
+    /// The value that a user means by `text`.
     pub(crate) fn parse(&self, text: &str) -> Result<Value, Error> {
+        let Parameter { name, domain, .. } = &self.parameter;
         let text = text.trim();
-        let value = match &self.domain {
-            Domain::Integer(range) => {
-                numbers::count(text).ok().filter(|n| range.contains(n)).map(Value::from)
+        let typed = match domain {
+            Domain::Integer(_) => {
+                numbers::refuse_thousands_point(text)
+                    .map_err(|cause| Error::new(format!("{name}: {cause}")))?;
+                numbers::count(text).ok().map(Value::from)
             }
-            Domain::Number(range) => text.parse().ok().filter(|n| range.contains(n)).map(json_number),
-            Domain::Choice(words) => {
-                let word = words.iter().find(|word| word.eq_ignore_ascii_case(text));
-                let unknown = || Error::unknown(self.name, text, words.iter().copied());
-                Some((*word.ok_or_else(unknown)?).into())
-            }
+            Domain::Number(_) => text.parse().ok().map(json_number),
             Domain::Flag => text.to_ascii_lowercase().parse::<bool>().ok().map(Value::from),
+            _ => Some(Value::from(text)),
         };
-        value.ok_or_else(|| Error::new(format!("{} must be {}, not {text:?}", self.name, self.allowed())))
+        typed.and_then(|value| domain.admit(&value)).ok_or_else(|| match domain {
+            Domain::Choice(words) => Error::unknown(name, text, words.iter().copied()),
+            _ => Error::new(format!("{name} must be {domain}, not {text:?}")),
+        })
     }
-}
-
-/// `number` as run files hold it: an integer if it is whole.
-pub(crate) fn json_number(number: f64) -> Value {
-    const EXACT_BELOW: f64 = (1_u64 << 53) as f64;
-    if number.fract() == 0.0 && number.abs() < EXACT_BELOW { (number as i64).into() } else { number.into() }
 }

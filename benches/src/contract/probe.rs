@@ -1,4 +1,4 @@
-//! Times the items of a batch, or the phases of a tick, one by one.
+//! Times the items of a batch, or the phases of a tick or frame, one by one.
 
 use std::{
     sync::{
@@ -10,7 +10,7 @@ use std::{
 
 use swarmbench_engine::{Observer, Phases, Span};
 
-/// Where a variant reports each item of a batch, or each phase of a tick. In a timed pass it is
+/// Where a variant reports each item of a batch, or each phase of a tick or frame. In a timed pass it is
 /// off, and reads no clock.
 #[derive(Debug, Default)]
 pub struct Probe {
@@ -29,9 +29,10 @@ impl Observer for PhaseClock {
         }
         let start = Instant::now();
         work();
-        let (time, mut totals) = (start.elapsed(), self.0.lock().unwrap_or_else(PoisonError::into_inner));
-        match totals.iter_mut().find(|total| total.0 == span.phase) {
-            Some(total) => total.1 += time,
+        let time = start.elapsed();
+        let mut totals = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match totals.iter_mut().find(|(phase, _)| *phase == span.phase) {
+            Some((_, total)) => *total += time,
             None => totals.push((span.phase, time)),
         }
     }
@@ -39,7 +40,7 @@ impl Observer for PhaseClock {
 
 impl Probe {
     /// A probe that is on for so many items.
-    pub(crate) fn new(items: usize) -> Self {
+    pub(crate) fn for_items(items: usize) -> Self {
         Self { item_ns: (0..items).map(|_| AtomicU64::new(0)).collect(), phase_clock: None }
     }
 
@@ -48,7 +49,7 @@ impl Probe {
         Self { item_ns: Vec::new(), phase_clock: Some(PhaseClock::default()) }
     }
 
-    /// What a tick runs its phases through.
+    /// What a tick or frame runs its phases through.
     pub fn phases(&self) -> Phases<'_> {
         self.phase_clock.as_ref().map_or_else(Phases::default, |clock| Phases::observed(clock))
     }

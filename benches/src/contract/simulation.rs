@@ -1,12 +1,11 @@
-//! What a built-in scenario offers beyond a workload, without its types.
+//! What a scenario offers beyond a workload, without its types.
 
 use std::any::Any;
 
-use swarmbench_engine::Phases;
+use swarmbench_engine::{Checksum, Phases};
 use swarmbench_scenarios::scenario::{Picture, Setup};
 
-use super::erased::Metrics;
-use crate::{Checksum, Error, Request};
+use super::{Error, Request, erased::Metrics};
 
 pub(crate) type AnyWorld = Box<dyn Any>;
 
@@ -26,17 +25,23 @@ pub(crate) struct Worlds {
     pub(crate) create: fn(&Request) -> Result<AnyWorld, Error>,
 }
 
+impl Worlds {
+    pub(crate) fn preset_names(&self) -> impl Iterator<Item = &'static str> {
+        self.presets.iter().map(|&(name, _)| name)
+    }
+}
+
 /// A world in the hands of one variant.
 pub(crate) trait Simulation: Send {
     fn tick(&mut self, phases: Phases);
     fn audit(&mut self);
     fn messages(&self) -> Vec<Message>;
     fn draw(&self, side: usize) -> Picture;
-    fn finish(self: Box<Self>, picture_side: Option<usize>) -> Frame;
+    fn finish(self: Box<Self>, picture_side: Option<usize>) -> WorldState;
 }
 
 /// All that is said of a world at one tick.
-pub(crate) struct Frame {
+pub(crate) struct WorldState {
     pub(crate) agents: usize,
     pub(crate) checksum: Checksum,
     pub(crate) metrics: Metrics,

@@ -5,7 +5,7 @@
 pub struct Slice {
     /// A power of two, so that of two slices through one item the smaller lies within the larger.
     pub(crate) stride: usize,
-    first: usize,
+    pub(crate) first: usize,
 }
 
 impl Slice {
@@ -38,7 +38,8 @@ mod tests {
     #[test]
     fn a_slice_of_a_slice_has_the_same_items() {
         for index in 0..20 {
-            let (outer, inner) = (Slice::through(index, 4), Slice::through(index, 16));
+            let outer = Slice::through(index, 4);
+            let inner = Slice::through(index, 16);
             assert!(inner.within(outer).pick(outer.pick(0..70)).eq(inner.pick(0..70)));
             assert_eq!(inner.len(70), inner.pick(0..70).count());
         }

@@ -2,11 +2,16 @@
 
 use std::marker::PhantomData;
 
-use super::erased::{self, AnyVariant};
-use crate::{Probe, SetUp, Workload};
+use super::{
+    Cost, Probe, SetUp, Workload,
+    erased::{self, AnyVariant},
+};
 
 /// The steps of a variant. Only [`Self::pass`] is timed. The value itself holds whatever set-up
 /// made, and is shared by all rounds. Each step runs in the rayon pool of the case.
+///
+/// In a [sequence](crate::Shape::Sequence), each step's `input` is one frame: the first for `start` and
+/// `restore`, and the one whose turn it is for the others.
 pub trait Method<W: Workload>: Send + Sync + 'static {
     /// Working memory and the answer so far. Each round gets a new one.
     type State: Send + 'static;
@@ -14,6 +19,16 @@ pub trait Method<W: Workload>: Send + Sync + 'static {
     /// Whether a pass changes the state so that the next would do other work. Such a state is
     /// restored before each sample's every pass, or window of ticks.
     const NEEDS_RESTORE: bool = false;
+
+    /// Why this variant cannot serve `input`, where its [set-up](Variant::with_setup) could not tell.
+    fn declines(&self, _input: &W) -> Option<String> {
+        None
+    }
+
+    /// Whether the time of a slice of the batch `input` may be scaled up to the whole.
+    fn can_be_sliced(&self, input: &W) -> bool {
+        input.has_independent_items()
+    }
 
     /// A state that is ready for the first pass.
     fn start(&self, input: &W) -> Self::State;
@@ -23,11 +38,17 @@ pub trait Method<W: Workload>: Send + Sync + 'static {
         *state = self.start(input);
     }
 
-    /// The work: one pass over all items, or one tick.
+    /// The work: one pass over all items, one frame or one tick.
     fn pass(&self, input: &W, state: &mut Self::State, probe: &Probe);
 
     /// What the passes have computed.
     fn answer(&self, input: &W, state: Self::State) -> W::Answer;
+
+    /// In a sequence: the answer to the frame that has just had its pass, which leaves `state` for the
+    /// next frame. Without it, every frame gets a new state.
+    fn frame_answer(&self, _frame: &W, _state: &mut Self::State) -> Option<W::Answer> {
+        None
+    }
 
     /// The workload's own figures for the last pass, by name.
     fn metrics(&self, _state: &Self::State) -> Vec<(&'static str, f64)> {
@@ -72,15 +93,10 @@ impl<W: Workload> Variant<W> {
     where
         W: SetUp,
     {
-        Self::with_whole_setup(name, move |input| set_up(input.fixed()))
-    }
-
-    /// As [`Self::with_setup`], for an adapter that itself keeps the set-up from seeing too much.
-    pub(crate) fn with_whole_setup<M: Method<W>>(
-        name: &'static str,
-        set_up: impl Fn(&W) -> Result<M, String> + Send + Sync + 'static,
-    ) -> Self {
-        let set_up = move |input: &W| set_up(input).map(erased::method);
+        let set_up = move |input: &W| {
+            let method = set_up(input.fixed())?;
+            method.declines(input).map_or_else(|| Ok(erased::method(method)), Err)
+        };
         Self { erased: AnyVariant::prepared(name, true, set_up), workload: PhantomData }
     }
 
@@ -92,6 +108,23 @@ impl<W: Workload> Variant<W> {
     ) -> Self {
         let bind = move |input: &W| bind(input).map(erased::method);
         Self { erased: AnyVariant::prepared(name, false, bind), workload: PhantomData }
+    }
+
+    /// This variant, except that `other` serves an input that `suits` it. Both have set-up, or neither.
+    pub(crate) fn or_where(self, suits: fn(&W) -> bool, other: Self) -> Self {
+        Self { erased: self.erased.or_where(suits, other.erased), workload: PhantomData }
+    }
+
+    /// One line for `list` and the reports: what it does, and which function a game calls.
+    pub fn about(mut self, line: &'static str) -> Self {
+        self.erased.about = Some(line);
+        self
+    }
+
+    /// About what its pass takes, where that is far from the [workload's cost](crate::Description::cost).
+    pub fn cost(mut self, cost: Cost) -> Self {
+        self.erased.cost = Some(cost);
+        self
     }
 }
 

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use crate::{Checksum, Description, Dump, Error, Footprint, Request, Slice, Source, Variant};
+use swarmbench_engine::Checksum;
+use swarmbench_scenarios::scenario::Picture;
+
+use super::{Description, Dump, Error, Footprint, Request, Shape, Slice, Source, Variant};
 
 /// One input of a kernel or a scenario, and all that the harness must know to judge answers to it.
 ///
@@ -23,7 +26,8 @@ pub trait Workload: Sized + Send + Sync + 'static {
     /// Generates or reads the input. One request always gives the same input.
     fn make(request: &Request) -> Result<Self, Error>;
 
-    /// The items that one pass handles. Times are also shown per item.
+    /// The items that one pass handles, which for a sequence are those of the mean frame. Times are
+    /// also shown per item.
     fn items(&self) -> usize;
 
     /// A digest of the input, by which two runs are known to have had the same one.
@@ -37,10 +41,16 @@ pub trait Workload: Sized + Send + Sync + 'static {
         format!("its checksum is {}, not {}", Self::checksum(actual), Self::checksum(expected))
     }
 
-    /// Checks what an answer can be checked for on its own: invariants, published results, and the
-    /// parts that may differ between variants. Every variant's answer gets this check.
+    /// Checks what an answer can be checked for on its own: invariants, and the parts that may differ
+    /// between variants. Every variant's answer gets this check.
     fn validate(&self, _answer: &Self::Answer) -> Result<(), String> {
         Ok(())
+    }
+
+    /// A fault in the user's files that a confirmed `answer` brings to light, such as a published result
+    /// that does not hold. `run` times the variants and notes it, and `verify` ends with status 2.
+    fn input_fault(&self, _answer: &Self::Answer) -> Option<Error> {
+        None
     }
 
     /// Checks an answer at a size where the reference would take minutes. The harness also compares
@@ -55,20 +65,51 @@ pub trait Workload: Sized + Send + Sync + 'static {
         request.file(Source::Input).is_none().then(|| Self::make(&request.with_size(size)).ok())?
     }
 
-    /// Some of the items as an input of their own. Only a batch of independent items has slices. It
-    /// also implements [`Self::slice_answer`], and its variants report each item to the
-    /// [`Probe`](crate::Probe).
+    /// The shape of this input, where that is not always the one of the [description](Self::describe).
+    fn shape(&self) -> Shape {
+        Self::describe().shape
+    }
+
+    /// For a [batch](Shape::Batch): some of the items as an input of their own.
     fn slice(&self, _slice: Slice) -> Option<Self> {
         None
     }
 
-    /// The part of `answer` that answers [`Self::slice`].
+    /// For a batch: whether no variant could save work by answering several items together. If one
+    /// could, only those that [say that they do not](crate::Method::can_be_sliced) are timed in slices.
+    fn has_independent_items(&self) -> bool {
+        true
+    }
+
+    /// For a batch: the part of `answer` that answers [`Self::slice`].
     fn slice_answer(_answer: &Self::Answer, _slice: Slice) -> Option<Self::Answer> {
         None
     }
 
-    /// The consecutive passes (ticks) in one sample: enough to hold every periodic phase. The
-    /// answer is taken after the last.
+    /// For a [sequence](Shape::Sequence): each frame as an input of its own, and at least one. A variant's
+    /// pass is given these in turn, and never the whole. They are made once, and may share its memory.
+    fn frames(&self) -> Vec<Self> {
+        Vec::new()
+    }
+
+    /// For a sequence: what the recording calls each frame, rising. Empty if they count from 0.
+    fn frame_numbers(&self) -> Vec<f64> {
+        Vec::new()
+    }
+
+    /// For a sequence: whether the [checksum](Self::checksum) covers all of an answer. Once one variant's
+    /// answers have passed, those of the others are then compared frame by frame, and not held.
+    fn is_checksum_complete(&self) -> bool {
+        false
+    }
+
+    /// For a sequence: the answer to the whole, from the answer to each frame. All checks are of this.
+    fn join(&self, _answers: Vec<Self::Answer>) -> Option<Self::Answer> {
+        None
+    }
+
+    /// For a [world](Shape::World): the consecutive ticks in one sample, enough to hold every periodic
+    /// phase. The answer is taken after the last.
     fn window(&self) -> usize {
         1
     }
@@ -81,6 +122,12 @@ pub trait Workload: Sized + Send + Sync + 'static {
     /// What a reader of the results should know about this input.
     fn notes(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// A picture of the input, with `answer` if there is one, whose longer side is at most `side` pixels.
+    /// `dump --png` draws both, and the HTML report shows the input alone.
+    fn draw(&self, _answer: Option<&Self::Answer>, _side: usize) -> Option<Picture> {
+        None
     }
 
     /// Figures that any variant's answer can be asked for, by name.

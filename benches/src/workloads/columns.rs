@@ -1,4 +1,4 @@
-//! What the workloads over plain arrays share: reading them, weighing them and comparing answers.
+//! What the workloads over plain arrays share: reading them, estimating their memory and comparing answers.
 
 use std::{fmt::Display, path::Path};
 
@@ -7,7 +7,10 @@ use rayon::prelude::*;
 use swarmbench_engine::Grid;
 use swarmbench_scenarios::fields;
 
-use crate::{Array, Checksum, Dump, Element, Error, Request, Source};
+use crate::{
+    Array, Checksum, Dump, Element, Error, Request, Source,
+    contract::arrays::{Scale, round_positions},
+};
 
 /// The shape of a grid, and of a list of points.
 pub(super) const GRID: [Option<usize>; 2] = [None, None];
@@ -27,19 +30,32 @@ pub(super) fn open_alike<const N: usize>(
 ) -> Result<[Array; N], Error> {
     let arrays = names.iter().map(|name| Array::open(folder, name, shape)).collect::<Result<Vec<_>, _>>()?;
     if let Some(other) = arrays.iter().find(|other| other.shape() != arrays[0].shape()) {
-        let (first, shape) = (arrays[0].path().display(), arrays[0].shape());
+        let first = arrays[0].path().display();
+        let shape = arrays[0].shape();
         let cause = format!("its shape is {:?}, but {shape:?} is expected, as in {first}", other.shape());
         return Err(Error::in_file(other.path(), cause));
     }
     Ok(arrays.try_into().unwrap_or_else(|_| unreachable!("each name gave one array")))
 }
 
-/// The cells of the grid `name` if it is read, or else of the generated one.
-pub(super) fn cell_count(request: &Request, name: &str) -> Result<f64, Error> {
-    Ok(match request.file(Source::Input) {
-        Some(folder) => Array::open(folder, name, &GRID)?.shape().iter().map(|&side| side as f64).product(),
-        None => request.size() as f64,
-    })
+/// The sides of a grid, as floats so that no product of them overflows.
+pub(super) struct Sides {
+    pub(super) width: f64,
+    pub(super) height: f64,
+}
+
+/// The sides of the grid `name` if it is read, or else of the generated one.
+pub(super) fn sides(request: &Request, name: &str) -> Result<Sides, Error> {
+    let (width, height) = match request.file(Source::Input) {
+        Some(folder) => {
+            let array = Array::open(folder, name, &GRID)?;
+            (array.shape()[1], array.shape()[0])
+        }
+        // Finding the sides of a grid that no machine holds would take long.
+        None if request.size() as f64 > 1e13 => (request.size(), 1),
+        None => fields::shape(request.size()),
+    };
+    Ok(Sides { width: width as f64, height: height as f64 })
 }
 
 /// The points in the list `name` if it is read, or else `generated`.
@@ -66,7 +82,8 @@ pub(super) fn grid<T: Element>(
 }
 
 pub(super) fn read_grid<T: Element>(array: Array) -> Result<Grid<T>, Error> {
-    let (height, width) = (array.shape()[0], array.shape()[1]);
+    let height = array.shape()[0];
+    let width = array.shape()[1];
     Ok(Grid::from_cells(width, height, array.read()?).expect("the values fill their shape"))
 }
 
@@ -80,9 +97,26 @@ pub(super) fn read_grid_of<T: Element>(
     read_grid(Array::open(folder, name, &[Some(height), Some(width)])?)
 }
 
-pub(super) fn read_points(array: Array) -> Result<Vec<Vec2>, Error> {
-    check_point_count(array.shape()[0]).map_err(|error| Error::in_file(array.path(), error))?;
-    Ok(array.read()?.as_chunks().0.iter().copied().map(Vec2::from_array).collect())
+/// Positions from a user's arrays.
+pub(super) struct Positions {
+    pub(super) points: Vec<Vec2>,
+    /// For the input's notes, if they were moved to the origin.
+    pub(super) note: Option<String>,
+}
+
+/// The most that [`read_positions`] holds for each point, beside its result.
+pub(super) const READING_BYTES: f64 = 8.0;
+
+/// The points of all `arrays`, one after another. If they are moved to the origin, they move together.
+pub(super) fn read_positions<const N: usize>(
+    mut arrays: [Array; N],
+    scale: Scale,
+) -> Result<Positions, Error> {
+    for array in &arrays {
+        check_point_count(array.shape()[0]).map_err(|error| Error::in_file(array.path(), error))?;
+    }
+    let rounded = round_positions(&mut arrays[..], scale)?;
+    Ok(Positions { points: rounded.rows.into_iter().map(Vec2::from_array).collect(), note: rounded.note })
 }
 
 pub(super) fn check_point_count(count: usize) -> Result<(), Error> {

@@ -4,12 +4,16 @@ use std::path::Path;
 
 use swarmbench_engine::{BitGrid, Grid};
 use swarmbench_kernels::decay::{self, Rule, TILE};
-use swarmbench_scenarios::fields;
+use swarmbench_scenarios::{fields, scenario::Picture};
 
-use super::columns;
+use super::{
+    columns::{self, Sides},
+    drawing::field,
+};
 use crate::{
-    Checksum, Description, Dump, Error, Footprint, Method, Param, Probe, Request, Source, Variant, Workload,
-    bandwidth::{BYTES_MOVED, Stream},
+    Checksum, Cost, Description, Dump, Error, Footprint, Method, Param, Probe, Request, Source, Variant,
+    Workload,
+    contract::{BYTES_MOVED, Stream},
 };
 
 /// The input of `decay`. The answer is the field after one step.
@@ -31,7 +35,7 @@ impl Decay {
         &self.cells
     }
 
-    /// Which 64×64 tiles hold any.
+    /// Which 64×64 tiles hold any chemical.
     pub fn occupied(&self) -> &BitGrid {
         &self.occupied
     }
@@ -62,8 +66,12 @@ impl Workload for Decay {
         let active =
             Param::number("active", 1.0, 0.0..=1.0, "the share of 64×64 tiles that hold any chemical");
         Description::kernel("decay", "Pheromone evaporates from every cell of a field")
+            .version(2)
             .item("cell")
+            .typical("reference")
             .size(16_000_000)
+            .cost(Cost::per_item(0.2))
+            .input_cost(Cost::per_item(5.0))
             .tour(16_000_000)
             .param(Param::integer("rate", 655, 0..=u16::MAX.into(), "the share that goes, in 65,536ths"))
             .param(Param::integer("amount", 1, 0..=u16::MAX.into(), "what goes besides"))
@@ -76,14 +84,18 @@ impl Workload for Decay {
 
     fn variants() -> Vec<Variant<Self>> {
         vec![
-            Variant::new("reference", Kernel::Dense(decay::reference)),
-            Variant::new("vectors", Kernel::Dense(decay::vectors)),
-            Variant::new("tuned", Kernel::Masked(decay::tuned)),
+            Variant::new("reference", Kernel::Dense(decay::reference))
+                .about("A plain loop over every cell: `decay::reference`"),
+            Variant::new("vectors", Kernel::Dense(decay::vectors))
+                .about("Every cell, in the widest vectors: `decay::vectors`"),
+            Variant::new("tuned", Kernel::Masked(decay::tuned))
+                .about("Vectors, and a mask that skips empty tiles: `decay::tuned`"),
         ]
     }
 
     fn footprint(request: &Request) -> Result<Footprint, Error> {
-        let cells = columns::cell_count(request, "field")?;
+        let Sides { width, height } = columns::sides(request, "field")?;
+        let cells = width * height;
         Ok(Footprint::new(2.0 * cells, 5.0 * cells).of_size(cells as usize))
     }
 
@@ -122,6 +134,10 @@ impl Workload for Decay {
         }
     }
 
+    fn draw(&self, answer: Option<&Decayed>, side: usize) -> Option<Picture> {
+        Some(field::amounts(&self.cells, answer.map(|answer| &answer.cells), side))
+    }
+
     fn dump(&self, answer: &Decayed, out: &mut Dump) -> Result<(), Error> {
         columns::write_grid(out, "field", &self.cells)?;
         columns::write_grid(out, "result", &answer.cells)
@@ -146,28 +162,37 @@ enum Kernel {
     Masked(fn(&mut [u16], usize, &mut BitGrid, Rule)),
 }
 
+struct State {
+    answer: Decayed,
+    /// The cells that a pass has to visit.
+    visited: usize,
+}
+
 impl Method<Decay> for Kernel {
-    /// With the cells that a pass has to visit.
-    type State = (Decayed, usize);
+    type State = State;
 
     const NEEDS_RESTORE: bool = true;
 
     fn start(&self, input: &Decay) -> Self::State {
-        let (occupied, visited) = match self {
-            Self::Dense(_) => (None, input.items()),
-            Self::Masked(_) => (Some(input.occupied.clone()), input.occupied_cells()),
-        };
-        (Decayed { cells: input.cells.clone(), occupied }, visited)
+        let cells = input.cells.clone();
+        match self {
+            Self::Dense(_) => State { answer: cells.into(), visited: input.items() },
+            Self::Masked(_) => State {
+                answer: Decayed::with_mask(cells, input.occupied.clone()),
+                visited: input.occupied_cells(),
+            },
+        }
     }
 
-    fn restore(&self, input: &Decay, (answer, _): &mut Self::State) {
+    fn restore(&self, input: &Decay, State { answer, .. }: &mut State) {
         answer.cells.cells_mut().copy_from_slice(input.cells.cells());
         if let Some(occupied) = &mut answer.occupied {
             occupied.words_mut().copy_from_slice(input.occupied.words());
         }
     }
 
-    fn pass(&self, input: &Decay, (Decayed { cells, occupied }, _): &mut Self::State, _: &Probe) {
+    fn pass(&self, input: &Decay, state: &mut State, _: &Probe) {
+        let Decayed { cells, occupied } = &mut state.answer;
         match self {
             Self::Dense(kernel) => kernel(cells.cells_mut(), input.rule),
             Self::Masked(kernel) => {
@@ -177,11 +202,11 @@ impl Method<Decay> for Kernel {
         }
     }
 
-    fn answer(&self, _: &Decay, (answer, _): Self::State) -> Decayed {
-        answer
+    fn answer(&self, _: &Decay, state: State) -> Decayed {
+        state.answer
     }
 
-    fn metrics(&self, &(_, visited): &Self::State) -> Vec<(&'static str, f64)> {
-        vec![(BYTES_MOVED, (2 * visited * size_of::<u16>()) as f64)]
+    fn metrics(&self, state: &State) -> Vec<(&'static str, f64)> {
+        vec![(BYTES_MOVED, (2 * state.visited * size_of::<u16>()) as f64)]
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{Method, Probe, Workload};
 
-/// No index and not −1, so that a row that is never written is seen.
+/// A value that is no index and not −1, so that a row that is never written is seen.
 const UNWRITTEN: i32 = -2;
 
 /// A workload whose answer is an index for each of some rows.
@@ -20,11 +20,21 @@ impl<W: Indexed, S: Default + Send + 'static> Method<W> for Reusing<W, S> {
         (vec![UNWRITTEN; input.rows()], S::default())
     }
 
+    fn restore(&self, input: &W, (answer, _): &mut Self::State) {
+        *answer = vec![UNWRITTEN; input.rows()];
+    }
+
     fn pass(&self, input: &W, (answer, scratch): &mut Self::State, _: &Probe) {
+        // A frame may have more or fewer rows than the one before.
+        answer.resize(input.rows(), UNWRITTEN);
         self.0(input, answer, scratch);
     }
 
     fn answer(&self, _: &W, (answer, _): Self::State) -> Vec<i32> {
         answer
+    }
+
+    fn frame_answer(&self, frame: &W, (answer, _): &mut Self::State) -> Option<Vec<i32>> {
+        Some(std::mem::replace(answer, vec![UNWRITTEN; frame.rows()]))
     }
 }

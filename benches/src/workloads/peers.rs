@@ -6,8 +6,11 @@ use rstar::{RStarInsertionStrategy, RTree, RTreeParams, primitives::GeomWithData
 use super::indices::{Indexed, Reusing};
 use crate::Variant;
 
-/// Differences up to twice this have a finite square in `f32`, and so has the sum of two.
-const FURTHEST: f32 = 4e18;
+/// Differences up to twice this have a finite square in `f32`, and so has the sum of three.
+pub(super) const FURTHEST: f32 = 4e18;
+
+/// Why a peer declines what lies further out.
+pub(super) const OVERFLOWS: &str = "squared distances could overflow, which this library does not allow for";
 
 /// A variant that declines an input whose `reach` is past what the libraries' arithmetic allows.
 /// `reach` gives a bound on the coordinates and lengths of the input.
@@ -18,7 +21,7 @@ pub(super) fn variant<W: Indexed>(
 ) -> Variant<W> {
     Variant::bound(name, move |input| match reach(input) <= FURTHEST {
         true => Ok(Reusing(pass)),
-        false => Err("squared distances could overflow, which this library does not allow for".to_owned()),
+        false => Err(OVERFLOWS.to_owned()),
     })
 }
 

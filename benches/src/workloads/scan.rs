@@ -5,12 +5,15 @@ use std::path::Path;
 use rayon::prelude::*;
 use swarmbench_engine::{BitGrid, Grid};
 use swarmbench_kernels::scan::{self, Layers};
-use swarmbench_scenarios::fields;
+use swarmbench_scenarios::{fields, scenario::Picture};
 
-use super::columns;
+use super::{
+    columns::{self, Sides},
+    drawing::field,
+};
 use crate::{
-    Checksum, Description, Dump, Error, Footprint, Method, Param, Probe, Request, Source, SpotCheck, Variant,
-    Workload,
+    Checksum, Cost, Description, Dump, Error, Footprint, Method, Param, Probe, Request, Source, SpotCheck,
+    Variant, Workload,
 };
 
 const LAYERS: [&str; 3] = ["polluted", "charted", "water"];
@@ -20,7 +23,7 @@ const SPOT_READS: usize = 400_000_000;
 
 /// The input of `scan`. The answer is the frontier.
 pub struct Scan {
-    /// In the order of [`LAYERS`].
+    /// The layers, in the order of [`LAYERS`].
     layers: [BitGrid; 3],
     radius: usize,
 }
@@ -44,6 +47,11 @@ impl Scan {
         self.layers[0].height()
     }
 
+    /// Refuses a map that would overflow a summed-area table.
+    fn check_counts(&self) -> Result<(), String> {
+        u32::try_from(self.items()).map(drop).map_err(|_| "its counts hold fewer than 2³² chunks".to_owned())
+    }
+
     /// The definition, for one chunk.
     fn is_frontier(&self, x: usize, y: usize) -> bool {
         let [polluted, charted, water] = &self.layers;
@@ -63,8 +71,11 @@ impl Workload for Scan {
 
     fn describe() -> Description {
         Description::kernel("scan", "Where is the edge of the pollution cloud?")
+            .version(2)
             .item("chunk")
             .size(1_000_000)
+            .cost(Cost::per_item(0.1))
+            .input_cost(Cost::per_item(10.0))
             .tour(1_000_000)
             .param(Param::integer("radius", 2, 0..=u32::MAX.into(), "how far a chunk's window reaches"))
             .reads(Source::Input)
@@ -77,19 +88,32 @@ impl Workload for Scan {
             Variant::new(
                 "reference",
                 Kernel(|layers, radius, frontier, ()| scan::reference(layers, radius, frontier)),
-            ),
-            Variant::bound("summed-area", |map: &Self| match u32::try_from(map.items()) {
-                Ok(_) => Ok(Kernel(scan::summed_area)),
-                Err(_) => Err("its counts hold fewer than 2³² chunks".to_owned()),
-            }),
-            Variant::new("tuned", Kernel(scan::tuned)),
+            )
+            .about("Searches each chunk's window: `scan::reference`")
+            .cost(Cost::per_item(25.0)),
+            Variant::bound("summed-area", |map: &Self| {
+                map.check_counts().map(|()| Kernel(scan::summed_area))
+            })
+            .about("Counts each window from a summed-area table: `scan::summed_area`")
+            .cost(Cost::per_item(8.0)),
+            Variant::bound("typical", |map: &Self| map.check_counts().map(|()| Kernel(scan::typical)))
+                .about("ORs bytes down and across each window, or a table if it is large: `scan::typical`")
+                .cost(Cost::per_item(1.0)),
+            Variant::new("tuned", Kernel(scan::tuned))
+                .about("Widens rows of bits by doubling, in vectors: `scan::tuned`"),
         ]
     }
 
     fn footprint(request: &Request) -> Result<Footprint, Error> {
-        let chunks = columns::cell_count(request, LAYERS[0])?;
-        // The summed-area table is 8 bytes a chunk, beside four layers of bytes.
-        Ok(Footprint::new(chunks / 2.0, 13.0 * chunks).of_size(chunks as usize))
+        let Sides { width, height } = columns::sides(request, LAYERS[0])?;
+        let chunks = width * height;
+        // Each row of bits starts a new word, which matters on a narrow map.
+        let layer_bytes = 8.0 * (width / 64.0).ceil() * height;
+        // `summed-area` holds four layers of bytes and its table. `tuned` holds four layers of bits, and
+        // buffers that at the largest radius are as long as twelve more.
+        let state_bytes = (4.0 * chunks + 8.0 * (width + 1.0) * (height + 1.0)).max(16.0 * layer_bytes);
+        Ok(Footprint::new(3.0 * layer_bytes, state_bytes + chunks + 2.0 * layer_bytes)
+            .of_size(chunks as usize))
     }
 
     fn make(request: &Request) -> Result<Self, Error> {
@@ -127,8 +151,10 @@ impl Workload for Scan {
         let window = [self.width(), self.height()].map(|side| side.min(2 * self.radius + 1));
         let samples = (SPOT_READS / (window[0] * window[1]).max(1)).clamp(64, 100_000);
         let wrong = columns::sampled_rows(self.items(), samples).find_map_first(|chunk| {
-            let (x, y) = (chunk % self.width(), chunk / self.width());
-            let (actual, expected) = (frontier.get(x, y), self.is_frontier(x, y));
+            let x = chunk % self.width();
+            let y = chunk / self.width();
+            let actual = frontier.get(x, y);
+            let expected = self.is_frontier(x, y);
             (actual != expected).then(|| format!("frontier[{y}, {x}] is {actual}, not {expected}"))
         });
         wrong.map_or(SpotCheck::Sampled, SpotCheck::Wrong)
@@ -146,6 +172,10 @@ impl Workload for Scan {
             corner
         });
         Some(Self { layers, radius: self.radius })
+    }
+
+    fn draw(&self, frontier: Option<&BitGrid>, side: usize) -> Option<Picture> {
+        Some(field::layers(&self.layers, frontier, side))
     }
 
     fn dump(&self, frontier: &BitGrid, out: &mut Dump) -> Result<(), Error> {

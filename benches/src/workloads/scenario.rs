@@ -2,25 +2,41 @@
 
 use swarmbench_scenarios::{
     ParseError,
-    scenario::{Scenario, Setup},
+    scenario::{Picture, Scenario, Setup},
 };
 
+use super::level::Level;
 use crate::{
-    Checksum, Description, Error, Footprint, Param, Request, Source, Variant, Workload,
-    contract::simulation::{AnyWorld, Worlds},
+    Checksum, Cost, Description, Error, Footprint, Param, Request, Source, Variant, Workload,
+    contract::{
+        TYPICAL, files,
+        simulation::{AnyWorld, Worlds},
+    },
 };
+
+/// The bytes that a stepper's tables and buffers take even in the smallest world.
+const FIXED_BYTES: f64 = 100e3;
 
 /// Finds whatever would keep a scenario from running on the text of a map.
-pub(super) type MapCheck = fn(&str) -> Result<(), ParseError>;
+pub type MapCheck = fn(&str) -> Result<(), ParseError>;
 
-/// What the command line must know of a scenario beyond its rules.
-pub(super) trait Listed: Scenario {
+/// What the command line must know of a scenario beyond its rules. With it, [`Settled`] of the scenario is a
+/// workload, which `simulate` and `--preset` serve too.
+pub trait Listed: Scenario {
     /// The size when no `--size` is given.
     const SIZE: usize;
     /// The size in the tour, if it has a place there.
-    const TOUR_SIZE: Option<usize>;
+    const TOUR_SIZE: Option<usize> = None;
     /// The memory of the hungriest stepper at its peak, as a multiple of [`Scenario::bytes`].
-    const STEPPER_SHARE: f64;
+    const STEPPER_SHARE: f64 = 2.0;
+    /// About what a window of ticks takes, for a stepper that states no cost of its own.
+    const COST: Cost = Cost::per_item(1000.0);
+    /// About what it takes to settle a world.
+    const SETTLING_COST: Cost = Cost::per_item(10_000.0);
+    /// The variant that is the [default baseline](Description::typical).
+    const TYPICAL: &'static str = TYPICAL;
+    /// The steps of its [ladder](Description::ladder), if it has one.
+    const LADDER: &'static [&'static str] = &[];
     /// `Some` if it takes `--map`.
     const MAP_CHECK: Option<MapCheck> = None;
 
@@ -34,6 +50,8 @@ pub struct Settled<S> {
     world: Option<S>,
     agents: usize,
     window: usize,
+    /// The line that shows which map was read.
+    map_line: Option<String>,
 }
 
 impl<S> Settled<S> {
@@ -54,11 +72,11 @@ fn setup<S: Listed>(request: &Request) -> Result<Setup, Error> {
         setup = setup.with_preset(text).map_err(|fault| in_preset(request, &fault))?;
     }
     if let Some((file, check)) = request.file(Source::Map).zip(S::MAP_CHECK) {
-        let text = crate::files::read_text(file)?;
+        let text = files::read_text(file)?;
         check(&text).map_err(|fault| Error::at_line(file, fault.line(), fault))?;
         setup = setup.with_map(&text);
     }
-    let set = |setup: Setup, (name, value): (&String, _)| setup.with(name, serde_json::Value::clone(value));
+    let set = |setup: Setup, (name, value)| setup.with(name, serde_json::Value::clone(value));
     request.params.iter().try_fold(setup, set).map_err(Error::new)
 }
 
@@ -79,8 +97,16 @@ impl<S: Listed> Workload for Settled<S> {
             .version(S::VERSION)
             .item(S::AGENT)
             .size(S::SIZE)
+            .typical(S::TYPICAL)
+            .ladder(S::LADDER)
+            .cost(S::COST)
+            .input_cost(S::SETTLING_COST)
             .reads(Source::Preset);
-        description.params = S::PARAMETERS.iter().map(|known| Param::of_scenario(known, &defaults)).collect();
+        for parameter in S::PARAMETERS {
+            let default = defaults.values().iter().find(|(name, _)| *name == parameter.name);
+            let (_, default) = default.expect("the first preset gives every parameter its default");
+            description.params.push(Param::new(parameter.clone(), default.clone()));
+        }
         description.sources.extend(S::MAP_CHECK.map(|_| Source::Map));
         description.tour_size = S::TOUR_SIZE;
         description.worlds = Some(Worlds { defaults, presets: S::PRESETS, create: new_world::<S> });
@@ -92,16 +118,22 @@ impl<S: Listed> Workload for Settled<S> {
     }
 
     fn footprint(request: &Request) -> Result<Footprint, Error> {
-        let world_bytes = S::bytes(&setup::<S>(request)?);
+        let setup = setup::<S>(request)?;
+        let world_bytes = S::bytes(&setup);
+        let stepper_bytes =
+            FIXED_BYTES + S::STEPPER_SHARE * world_bytes + S::scratch_bytes(&setup, request.threads());
         // Beside the snapshot, the reference's answer is kept while the others are checked.
-        Ok(Footprint::new(2.0 * world_bytes, S::STEPPER_SHARE * world_bytes))
+        Ok(Footprint::new(2.0 * world_bytes, stepper_bytes))
     }
 
     fn make(request: &Request) -> Result<Self, Error> {
         let progress = |share| request.show_progress(share, "settling the world");
         let world =
             S::settled(&setup::<S>(request)?, &progress).map_err(|fault| in_preset(request, &fault))?;
-        Ok(Self { agents: world.agents(), window: world.window(), world: Some(world) })
+        // A user's scenario may have maps of its own kind, which get no line.
+        let level = request.file(Source::Map).and_then(|file| Level::read(file, &request.level).ok());
+        let map_line = level.map(|level| level.ground() + ".");
+        Ok(Self { agents: world.agents(), window: world.window(), map_line, world: Some(world) })
     }
 
     fn items(&self) -> usize {
@@ -117,7 +149,11 @@ impl<S: Listed> Workload for Settled<S> {
     }
 
     fn notes(&self) -> Vec<String> {
-        self.world().notes()
+        self.map_line.iter().cloned().chain(self.world().notes()).collect()
+    }
+
+    fn draw(&self, later: Option<&S>, side: usize) -> Option<Picture> {
+        Some(later.unwrap_or(self.world()).draw(side))
     }
 
     fn checksum(world: &S) -> Checksum {

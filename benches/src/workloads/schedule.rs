@@ -3,18 +3,18 @@
 use std::{cmp::Reverse, collections::BinaryHeap, path::Path};
 
 use swarmbench_kernels::schedule::{self, NO_LIMIT, NONE, Table};
-use swarmbench_scenarios::creeps::Processes;
+use swarmbench_scenarios::processes::Processes;
 
 use super::{
     columns,
     indices::{Indexed, Reusing},
 };
 use crate::{
-    Array, Checksum, Description, Dump, Error, Footprint, Param, Request, Source, SpotCheck, Variant,
+    Array, Checksum, Cost, Description, Dump, Error, Footprint, Param, Request, Source, SpotCheck, Variant,
     Workload,
 };
 
-/// For each process: the three columns, and the most that a variant or the check needs with two answers.
+/// The bytes for each process: the three columns, and the most that a variant or the check needs with two answers.
 const INPUT_BYTES: f64 = 10.0;
 const WORKING_BYTES: f64 = 48.0;
 
@@ -46,7 +46,8 @@ impl Schedule {
             own.map(|&row| (priority[row as usize], Reverse(row)))
         };
         let mut waiting: BinaryHeap<_> = children(NONE).collect();
-        let (mut order, mut spent) = (Vec::with_capacity(parent.len()), 0);
+        let mut order = Vec::with_capacity(parent.len());
+        let mut spent = 0;
         while let Some((_, Reverse(row))) = waiting.pop().filter(|_| spent < self.allowance) {
             order.push(row);
             spent += u64::from(cost[row as usize]);
@@ -80,8 +81,9 @@ fn read(folder: &Path) -> Result<Processes, Error> {
     let [priority, cost, parent] = open(folder)?;
     let file = parent.path().to_owned();
     let parent: Vec<i32> = parent.read()?;
-    if let Some(row) = schedule::first_orphan(&parent) {
-        let (found, last) = (parent[row], parent.len() - 1);
+    if let Some(row) = schedule::first_invalid_parent(&parent) {
+        let found = parent[row];
+        let last = parent.len() - 1;
         let cause = format!("row {row} holds {found}, but a parent is -1 or a row from 0 to {last}");
         return Err(Error::in_file(&file, cause));
     }
@@ -96,6 +98,8 @@ impl Workload for Schedule {
         Description::kernel("schedule", "The waiting process of highest priority runs, and may add others")
             .item("process")
             .size(1000)
+            .cost(Cost::per_item(6.0).serial())
+            .input_cost(Cost::per_item(30.0))
             .tour(1000)
             .param(Param::integer("allowance", NO_LIMIT, 0..=NO_LIMIT, about))
             .reads(Source::Input)
@@ -107,19 +111,31 @@ impl Workload for Schedule {
             Variant::new(
                 "reference",
                 Reusing(|input: &Self, order, ()| schedule::reference(input.table(), input.allowance, order)),
-            ),
+            )
+            .about("Filters and sorts the table at every pick: `schedule::reference`")
+            .cost(Cost::per_pair(5.0).serial()),
             Variant::new(
                 "cached-sort",
                 Reusing(|input: &Self, order, ()| {
                     schedule::cached_sort(input.table(), input.allowance, order)
                 }),
-            ),
+            )
+            .about("Keeps the sorted list until a process is added: `schedule::cached_sort`")
+            .cost(Cost::per_pair(0.06).serial()),
+            Variant::new(
+                "typical",
+                Reusing(|input: &Self, order, scratch| {
+                    schedule::typical(input.table(), input.allowance, order, scratch)
+                }),
+            )
+            .about("One sort, merged with a heap of added processes: `schedule::typical`"),
             Variant::new(
                 "tuned",
                 Reusing(|input: &Self, order, scratch| {
                     schedule::tuned(input.table(), input.allowance, order, scratch)
                 }),
-            ),
+            )
+            .about("One counting sort, mended where a child must wait: `schedule::tuned`"),
         ]
     }
 
@@ -178,7 +194,8 @@ impl Workload for Schedule {
     }
 
     fn dump(&self, order: &Vec<i32>, out: &mut Dump) -> Result<(), Error> {
-        let (Processes { priority, cost, parent, .. }, shape) = (&self.processes, [self.rows()]);
+        let Processes { priority, cost, parent, .. } = &self.processes;
+        let shape = [self.rows()];
         out.write("priority", &shape, priority.iter().copied())?;
         out.write("cost", &shape, cost.iter().copied())?;
         out.write("parent", &shape, parent.iter().copied())?;

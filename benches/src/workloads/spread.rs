@@ -4,12 +4,16 @@ use std::path::Path;
 
 use swarmbench_engine::Grid;
 use swarmbench_kernels::spread::{self, Rule, Scratch};
-use swarmbench_scenarios::fields;
+use swarmbench_scenarios::{fields, scenario::Picture};
 
-use super::columns;
+use super::{
+    columns::{self, Sides},
+    drawing::field,
+};
 use crate::{
-    Checksum, Description, Dump, Error, Footprint, Method, Param, Probe, Request, Source, Variant, Workload,
-    bandwidth::{BYTES_MOVED, Stream},
+    Checksum, Cost, Description, Dump, Error, Footprint, Method, Param, Probe, Request, Source, Variant,
+    Workload,
+    contract::{BYTES_MOVED, Stream},
 };
 
 /// The input of `spread`. The answer is the map after one step.
@@ -36,8 +40,11 @@ impl Workload for Spread {
     fn describe() -> Description {
         let amount = |name, default, about| Param::integer(name, default, 0..=u32::MAX.into(), about);
         Description::kernel("spread", "Pollution drifts between chunks")
+            .version(2)
             .item("chunk")
             .size(4_000_000)
+            .cost(Cost::per_item(0.4))
+            .input_cost(Cost::per_item(10.0))
             .tour(4_000_000)
             .param(amount("threshold", 15_000, "the least that a chunk must hold to give any"))
             .param(amount("absorb", 20, "what every chunk loses"))
@@ -48,12 +55,30 @@ impl Workload for Spread {
     }
 
     fn variants() -> Vec<Variant<Self>> {
-        vec![Variant::new("reference", TwoMaps), Variant::new("tuned", InPlace)]
+        vec![
+            Variant::new(
+                "reference",
+                TwoMaps(|old, width, rule, new, ()| spread::reference(old, width, rule, new)),
+            )
+            .about("Each chunk reads its neighbours in a second map: `spread::reference`")
+            .cost(Cost::per_item(5.0)),
+            Variant::new("typical", TwoMaps(spread::typical))
+                .about("Two maps, with the edges kept out of a plain loop: `spread::typical`")
+                .cost(Cost::per_item(1.5)),
+            Variant::new("tuned", InPlace)
+                .about("One map, with three rows of outflows in vectors: `spread::tuned`"),
+        ]
     }
 
     fn footprint(request: &Request) -> Result<Footprint, Error> {
-        let chunks = columns::cell_count(request, "pollution")?;
-        Ok(Footprint::new(4.0 * chunks, 14.0 * chunks).of_size(chunks as usize))
+        let Sides { width, height } = columns::sides(request, "pollution")?;
+        let chunks = width * height;
+        // `typical` holds two maps, and three rows for each band of 16 rows or more. `tuned` holds one map,
+        // but takes a single column for a single row.
+        let rows_bytes =
+            if width == 1.0 { 12.0 * height } else { 12.0 * (width + 2.0) * (height / 16.0).ceil() };
+        let state_bytes = 8.0 * chunks + rows_bytes;
+        Ok(Footprint::new(4.0 * chunks, state_bytes + 6.0 * chunks).of_size(chunks as usize))
     }
 
     fn make(request: &Request) -> Result<Self, Error> {
@@ -82,6 +107,10 @@ impl Workload for Spread {
         columns::grid_difference("result", expected, actual)
     }
 
+    fn draw(&self, result: Option<&Grid<u32>>, side: usize) -> Option<Picture> {
+        Some(field::amounts(&self.map, result, side))
+    }
+
     fn dump(&self, result: &Grid<u32>, out: &mut Dump) -> Result<(), Error> {
         columns::write_grid(out, "pollution", &self.map)?;
         columns::write_grid(out, "result", result)
@@ -97,25 +126,26 @@ fn traffic(map: &Grid<u32>) -> Vec<(&'static str, f64)> {
     vec![(BYTES_MOVED, 2.0 * size_of_val(map.cells()) as f64)]
 }
 
-struct TwoMaps;
+/// A kernel that writes a second map, with working memory `S`.
+struct TwoMaps<S>(fn(&[u32], usize, Rule, &mut [u32], &mut S));
 
-impl Method<Spread> for TwoMaps {
-    /// The old map and the new.
-    type State = [Grid<u32>; 2];
+impl<S: Default + Send + 'static> Method<Spread> for TwoMaps<S> {
+    /// The old map, the new, and the working memory.
+    type State = (Grid<u32>, Grid<u32>, S);
 
     fn start(&self, input: &Spread) -> Self::State {
-        [input.map.clone(), input.map.clone()]
+        (input.map.clone(), input.map.clone(), S::default())
     }
 
-    fn pass(&self, input: &Spread, [old, new]: &mut Self::State, _: &Probe) {
-        spread::reference(old.cells(), old.width(), input.rule, new.cells_mut());
+    fn pass(&self, input: &Spread, (old, new, scratch): &mut Self::State, _: &Probe) {
+        self.0(old.cells(), old.width(), input.rule, new.cells_mut(), scratch);
     }
 
-    fn answer(&self, _: &Spread, [_, new]: Self::State) -> Grid<u32> {
+    fn answer(&self, _: &Spread, (_, new, _): Self::State) -> Grid<u32> {
         new
     }
 
-    fn metrics(&self, [old, _]: &Self::State) -> Vec<(&'static str, f64)> {
+    fn metrics(&self, (old, ..): &Self::State) -> Vec<(&'static str, f64)> {
         traffic(old)
     }
 }

@@ -8,7 +8,7 @@ use swarmbench_scenarios::scenario::{Picture, Scenario, Stepper};
 use super::Settled;
 use crate::{
     Method, Probe, Variant, Workload,
-    contract::simulation::{Frame, Message, Simulation},
+    contract::simulation::{Message, Simulation, WorldState},
 };
 
 impl<S: Scenario> Variant<Settled<S>>
@@ -80,9 +80,9 @@ impl<S: Scenario, T: Stepper<S>> Simulation for Running<S, T> {
         self.0.world().draw(side)
     }
 
-    fn finish(self: Box<Self>, picture_side: Option<usize>) -> Frame {
+    fn finish(self: Box<Self>, picture_side: Option<usize>) -> WorldState {
         let world = self.0.into_world();
-        Frame {
+        WorldState {
             agents: world.agents(),
             checksum: world.checksum(),
             metrics: world.metrics(),

@@ -1,10 +1,10 @@
 //! The `carts` scenario from the command line.
 
-use super::Desk;
+use super::Sandbox;
 
 #[test]
 fn policies_are_ranked_with_their_queries_and_deliveries() {
-    let cases = Desk::new().cases("run carts --size 300 --threads 1 --time 1ms --set lookahead=every-tick,follow-leader --across lookahead");
+    let cases = Sandbox::new().cases("run carts --size 300 --variant reference,tuned --threads 1 --time 1ms --set lookahead=every-tick,follow-leader --across lookahead");
     let queries = |policy: &str| {
         let of_policy = cases.iter().filter(|case| case["params"]["lookahead"] == policy);
         of_policy.map(|case| case["metrics"]["spatial_queries"].as_f64().unwrap()).collect::<Vec<_>>()
@@ -19,7 +19,7 @@ fn policies_are_ranked_with_their_queries_and_deliveries() {
 
 #[test]
 fn a_jam_is_reported_with_its_place() {
-    let output = Desk::new().output("simulate carts --preset head-on --json");
+    let output = Sandbox::new().output("simulate carts --preset head-on --json");
     let result: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!([&result["metrics"]["head_on_blocked"], &result["metrics"]["overlaps"]], [2, 0]);
     assert!(
@@ -29,9 +29,10 @@ fn a_jam_is_reported_with_its_place() {
 
 #[test]
 fn a_bad_layout_is_named_with_its_file_and_line() {
-    let desk = Desk::new();
-    desk.write("yard.toml", "[[point]]\nname = 'a'\nat = [0, 0]\nred = 'b'\n");
+    let sandbox = Sandbox::new();
+    sandbox.write("yard.toml", "[[point]]\nname = 'a'\nat = [0, 0]\nred = 'b'\n");
     for command in ["simulate", "run", "verify"] {
-        desk.refuses(&format!("{command} carts --preset yard.toml"), r#"yard.toml:4: there is no point "b""#);
+        sandbox
+            .refuses(&format!("{command} carts --preset yard.toml"), r#"yard.toml:4: there is no point "b""#);
     }
 }

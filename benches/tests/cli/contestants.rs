@@ -1,45 +1,43 @@
 //! `--contestant`, with programs that are honest and programs that crash, hang, babble and lie.
 #![cfg(unix)]
 
-use std::{env, path::Path, process::Command};
-
 use serde_json::Value;
 
-use crate::{Desk, fields, npy};
+use crate::{Sandbox, fields, npy};
 
 /// Vehicle 0 looks at a spot that is as near to 1 as to 2.
-const TIED: &str = "lookahead --input tied --set ahead=1 --variant tuned --threads 1";
+pub(crate) const TIED: &str = "lookahead --input tied --set ahead=1 --variant tuned --threads 1";
 
-const RIGHT: &str = r#"cp right.npy "$out/blocker.npy"; echo ok"#;
-const TIMED: &str = "echo set pass_ns 100; echo ok";
+pub(crate) const RIGHT: &str = r#"cp right.npy "$out/blocker.npy"; echo ok"#;
+pub(crate) const TIMED: &str = "echo set pass_ns 2000; echo ok";
 
-fn desk() -> Desk {
-    let desk = Desk::new();
+pub(crate) fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new();
     let points = |values: [f32; 6]| npy("<f4", false, "3, 2", values.into_iter().flat_map(f32::to_le_bytes));
-    desk.write("tied/position.npy", points([0.0, 0.0, 1.0, 1.0, 1.0, -1.0]));
-    desk.write("tied/heading.npy", points([1.0, 0.0, 1.0, 0.0, 1.0, 0.0]));
+    sandbox.write("tied/position.npy", points([0.0, 0.0, 1.0, 1.0, 1.0, -1.0]));
+    sandbox.write("tied/heading.npy", points([1.0, 0.0, 1.0, 0.0, 1.0, 0.0]));
     for (name, first) in [("right", 1), ("other", 2), ("wrong", -1)] {
-        desk.write(
+        sandbox.write(
             &format!("{name}.npy"),
             npy("<i8", false, "3,", [first, -1, -1].into_iter().flat_map(i64::to_le_bytes)),
         );
     }
-    desk
+    sandbox
 }
 
 /// The option that enters a shell script, which does `answer` and `time` when asked to.
-fn script(desk: &Desk, name: &str, answer: &str, time: &str) -> String {
+pub(crate) fn script(sandbox: &Sandbox, name: &str, answer: &str, time: &str) -> String {
     let script = format!(
         "echo started >> {name}.log
         while read -r word name value; do case $word in
-            set) case $name in out) out=$value;; file.input) ls \"$value\" > given;; esac;;
+            set) case $name in out) out=$value;; cache) cache=$value;; file.input) ls \"$value\" > given;; esac;;
             hello) echo set protocol 1; echo ok;;
             load) echo ok;;
             answer) {answer};;
             time) {time};;
         esac; done"
     );
-    desk.write(&format!("{name}.sh"), script);
+    sandbox.write(&format!("{name}.sh"), script);
     format!("--contestant {name}=sh\t{name}.sh")
 }
 
@@ -49,13 +47,17 @@ fn named<'a>(cases: &'a [Value], name: &str) -> &'a Value {
 
 #[test]
 fn an_honest_program_is_started_once_never_sees_the_answer_and_shares_our_rounds() {
-    let desk = desk();
-    let own = script(&desk, "own", RIGHT, TIMED);
-    let cases = desk.cases(&format!("run {TIED} --threads 2 --set radius=1.1,1.2 --time 5ms {own}"));
-    assert_eq!((cases.len(), desk.read("own.log").as_str()), (8, "started\n"));
-    assert_eq!(desk.read("given"), "heading.npy\nparams.json\nposition.npy\n");
-    let (ours, theirs) = (named(&cases, "tuned"), named(&cases, "own"));
-    assert_eq!(fields(std::slice::from_ref(theirs), &["status", "verified", "median_ns"]), ["ok full 100.0"]);
+    let sandbox = sandbox();
+    let own = script(&sandbox, "own", RIGHT, TIMED);
+    let cases = sandbox.cases(&format!("run {TIED} --threads 2 --set radius=1.1,1.2 --time 5ms {own}"));
+    assert_eq!((cases.len(), sandbox.read("own.log").as_str()), (8, "started\n"));
+    assert_eq!(sandbox.read("given"), "heading.npy\nparams.json\nposition.npy\n");
+    let ours = named(&cases, "tuned");
+    let theirs = named(&cases, "own");
+    assert_eq!(
+        fields(std::slice::from_ref(theirs), &["status", "verified", "median_ns"]),
+        ["ok full 2000.0"]
+    );
     let rounds = |case: &Value| case["samples_ns"].as_array().unwrap().len();
     assert_eq!(
         (&ours["checksum"], &ours["group"], rounds(ours)),
@@ -65,8 +67,9 @@ fn an_honest_program_is_started_once_never_sees_the_answer_and_shares_our_rounds
 
 #[test]
 fn each_misbehaviour_is_marked_with_the_error_output_and_spoils_no_other_case() {
-    let desk = desk();
-    let (wrong, late) = (RIGHT.replace("right", "wrong"), RIGHT.replace("right.npy", "${file:-right}.npy"));
+    let sandbox = sandbox();
+    let wrong = RIGHT.replace("right", "wrong");
+    let late = RIGHT.replace("right.npy", "${file:-right}.npy");
     let programs = [
         (
             "crashes",
@@ -80,16 +83,18 @@ fn each_misbehaviour_is_marked_with_the_error_output_and_spoils_no_other_case() 
         ("hangs", RIGHT, "echo stuck >&2; sleep 600 & echo $! > sleeper; wait", "failed", r#"ends: "stuck""#),
         ("lies", &wrong, TIMED, "wrong", "blocker[0] is -1, not 1"),
         ("omits", "echo ok", TIMED, "wrong", "its answer cannot be read: blocker.npy"),
-        ("spoils", &late, "file=wrong; echo set pass_ns 100; echo ok", "wrong", "after its timed passes"),
+        ("spoils", &late, "file=wrong; echo set pass_ns 2000; echo ok", "wrong", "after its timed passes"),
         ("miscounts", RIGHT, "echo set pass_ns 1e15; echo ok", "failed", "but its reply took only"),
+        ("miscales", RIGHT, "echo set pass_ns 0.001; echo ok", "failed", "is its time in nanoseconds?"),
         ("declines", "echo declined not today", TIMED, "skipped", "not today"),
     ];
-    let options = programs.map(|(name, answer, time, ..)| script(&desk, name, answer, time)).join(" ");
-    let honest = script(&desk, "honest", RIGHT, TIMED);
+    let options = programs.map(|(name, answer, time, ..)| script(&sandbox, name, answer, time)).join(" ");
+    let honest = script(&sandbox, "honest", RIGHT, TIMED);
     let absent = "--contestant absent=./no-such-program";
-    desk.stdout(&format!("run {TIED} --time 5ms --timeout 3s --out run.json {options} {absent} {honest}"), 1);
+    sandbox
+        .stdout(&format!("run {TIED} --time 5ms --timeout 3s --out run.json {options} {absent} {honest}"), 1);
 
-    let cases = desk.saved("run.json");
+    let cases = sandbox.saved("run.json");
     for (name, _, _, status, cause) in
         programs.into_iter().chain([("absent", "", "", "failed", "cannot be started")])
     {
@@ -100,36 +105,37 @@ fn each_misbehaviour_is_marked_with_the_error_output_and_spoils_no_other_case() 
     assert!(["tuned", "honest"].iter().all(|name| named(&cases, name)["median_ns"].is_number()));
     if cfg!(target_os = "linux") {
         // An orphan may stay a zombie, whose command line is empty.
-        let sleeper = format!("/proc/{}/cmdline", desk.read("sleeper").trim());
+        let sleeper = format!("/proc/{}/cmdline", sandbox.read("sleeper").trim());
         crate::wait_until(|| std::fs::read(&sleeper).unwrap_or_default().is_empty());
     }
 }
 
 #[test]
 fn another_choice_among_ties_passes_only_as_valid_and_the_report_says_so() {
-    let desk = desk();
-    let other = script(&desk, "other", &RIGHT.replace("right", "other"), TIMED);
-    assert!(desk.stdout(&format!("verify {TIED} {other}"), 1).contains("--check valid would accept it"));
-    desk.stdout(&format!("run {TIED} --time 5ms --check valid {other} --out run.json"), 0);
-    assert_eq!(fields(&desk.saved("run.json"), &["variant", "verified"]), ["tuned full", "other valid"]);
+    let sandbox = sandbox();
+    let other = script(&sandbox, "other", &RIGHT.replace("right", "other"), TIMED);
+    assert!(sandbox.stdout(&format!("verify {TIED} {other}"), 1).contains("--check valid would accept it"));
+    sandbox.stdout(&format!("run {TIED} --time 5ms --check valid {other} --out run.json"), 0);
+    assert_eq!(fields(&sandbox.saved("run.json"), &["variant", "verified"]), ["tuned full", "other valid"]);
     for format in ["html", "md"] {
         assert!(
-            desk.stdout(&format!("report run.json --format {format}"), 0).contains("rounding"),
+            sandbox.stdout(&format!("report run.json --format {format}"), 0).contains("rounding"),
             "{format}"
         );
     }
-    let wrong = script(&desk, "wrong", &RIGHT.replace("right", "wrong"), TIMED);
+    let wrong = script(&sandbox, "wrong", &RIGHT.replace("right", "wrong"), TIMED);
     assert!(
-        desk.stdout(&format!("verify {TIED} --check valid {wrong}"), 1)
+        sandbox
+            .stdout(&format!("verify {TIED} --check valid {wrong}"), 1)
             .contains("no rounding or tie explains it")
     );
 }
 
 #[test]
 fn our_own_program_passes_as_a_contestant_in_every_kernel() {
-    let desk = Desk::new();
-    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_swarmbench"), desk.path("ours")).unwrap();
-    let list = desk.json("list --json");
+    let sandbox = Sandbox::new();
+    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_swarmbench"), sandbox.path("ours")).unwrap();
+    let list = sandbox.json("list --json");
     let kernels = list.as_array().unwrap().iter().filter(|workload| workload["kind"] == "kernel");
     let kernels: Vec<&str> = kernels.map(|workload| workload["name"].as_str().unwrap()).collect();
     let paths = "path --set side=60 --set layout=rooms,screeps --set edits=0,9 --set slack=0,0.2";
@@ -137,7 +143,7 @@ fn our_own_program_passes_as_a_contestant_in_every_kernel() {
         let line = format!(
             "verify {select} --size 0,70 --threads 2 --variant twin --contestant twin=./ours\tcontestant"
         );
-        let verdicts = fields(&desk.cases(&line), &["variant", "status", "verified"]);
+        let verdicts = fields(&sandbox.cases(&line), &["variant", "status", "verified"]);
         assert!(
             verdicts.len() >= 12 && verdicts.iter().all(|verdict| verdict == "twin ok full"),
             "{verdicts:?}"
@@ -146,66 +152,88 @@ fn our_own_program_passes_as_a_contestant_in_every_kernel() {
 }
 
 #[test]
+fn resuming_runs_a_contestant_again_once_its_program_has_been_edited() {
+    let sandbox = sandbox();
+    let line = |option: String| format!("run {TIED} --time 1ms {option} --out run.json --resume");
+    sandbox.stdout(&line(script(&sandbox, "own", "exit 1", TIMED)), 1);
+    let mended = line(script(&sandbox, "own", RIGHT, TIMED));
+    sandbox.stdout(&mended, 0);
+    assert_eq!(fields(&sandbox.saved("run.json"), &["variant", "status"]), ["tuned ok", "own ok"]);
+    assert_eq!(sandbox.stdout(&mended, 0), "");
+}
+
+#[test]
+fn a_contestant_answers_and_times_every_frame_of_a_recording() {
+    let sandbox = sandbox();
+    crate::recordings::write_three_frames(&sandbox);
+    let answer = |last: i32| {
+        npy("<i4", false, "3, 3", [1, -1, -1, 2, -1, -1, last, -1, -1].into_iter().flat_map(i32::to_le_bytes))
+    };
+    sandbox.write("right.npy", answer(-1));
+    sandbox.write("wrong.npy", answer(1));
+    let timed = |last: u32| format!("printf 'set frame_ns.%s\\n' '0 1000' '1 4000' '2 {last}'; {TIMED}");
+    let options = [
+        script(&sandbox, "own", RIGHT, &timed(1000)),
+        script(&sandbox, "terse", RIGHT, TIMED),
+        script(&sandbox, "muddled", RIGHT, &timed(9000)),
+        script(&sandbox, "lies", &RIGHT.replace("right", "wrong"), TIMED),
+    ];
+    let select = "lookahead --input frames --variant tuned --threads 1 --time 1ms";
+    sandbox.stdout(&format!("run {select} {} --out run.json", options.join(" ")), 1);
+    let cases = sandbox.saved("run.json");
+    let keys = ["status", "median_ns", "frames/worst"];
+    assert_eq!(
+        fields(&cases[1..], &keys),
+        ["ok 2000.0 1", "ok 2000.0 null", "failed null null", "wrong null null"]
+    );
+    assert!(
+        cases[4]["reason"].as_str().unwrap().contains("in frame 2, blocker[0] is 1, not -1"),
+        "{}",
+        cases[4]
+    );
+}
+
+#[test]
+fn a_cache_mode_goes_only_to_a_program_that_obeys_it() {
+    let sandbox = sandbox();
+    let programs = [("silent", ""), ("modern", "warm, cold,frame"), ("lukewarm", "warm")];
+    let options = programs.map(|(name, caches)| {
+        let option = script(&sandbox, name, RIGHT, &format!("echo $cache >> {name}.modes; {TIMED}"));
+        let listing = if caches.is_empty() { String::new() } else { format!("echo set caches {caches};") };
+        let script = sandbox.read(&format!("{name}.sh")).replace("hello)", &format!("hello) {listing}"));
+        sandbox.write(&format!("{name}.sh"), script.replace("out) out=", "cache) cache=$value;; out) out="));
+        option
+    });
+    let run =
+        |mode: &str| sandbox.cases(&format!("run {TIED} --time 0s --cache {mode} {}", options.join(" ")));
+    assert_eq!(fields(&run("cold"), &["status"]), ["ok", "skipped", "ok", "skipped"]);
+    let cases = run("frame");
+    assert_eq!(fields(&cases, &["status"]), ["ok", "skipped", "ok", "skipped"]);
+    let reason = cases[1]["reason"].as_str().unwrap();
+    assert!(reason.ends_with("its reply to `hello`; --cache warm or --cache cold would run it"), "{reason}");
+    assert!(
+        !sandbox.read("silent.modes").contains("frame") && sandbox.read("modern.modes").contains("frame")
+    );
+}
+
+#[test]
 fn a_contestant_that_cannot_take_part_is_refused() {
-    let desk = Desk::new();
-    desk.refuses("run scan --contestant tuned=true", "needs another name");
-    desk.refuses("run scan --contestant true", "NAME=COMMAND");
-    desk.refuses("run scan --contestant a='b", "quote");
-    desk.refuses("run ants --contestant a=b", "needs a kernel");
-}
-
-/// The program that `variable` names, or else `usual` if it passes `trial`.
-fn tool(variable: &str, usual: &str, trial: &[&str]) -> Option<String> {
-    let works = || Command::new(usual).args(trial).output().is_ok_and(|output| output.status.success());
-    let found = env::var(variable).ok().or_else(|| works().then(|| usual.to_owned()));
-    if found.is_none() {
-        // Past the test harness, which hides what a passing test prints.
-        let line = format!("SKIPPED: `{usual} {}` fails; set {variable}\n", trial.join(" "));
-        std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
-    }
-    found
-}
-
-fn example(name: &str) -> String {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/contestants").join(name).display().to_string()
-}
-
-/// Runs `words` as a contestant on awkward sizes and every layout, and gives each check that it got.
-fn checks_of(desk: &Desk, words: &[&str], check: &str) -> Vec<String> {
-    let command = Value::from(shlex::try_join(words.iter().copied()).unwrap());
-    let sweep =
-        "size = [0, 1, 3000]\nset = { layout = ['uniform', 'clustered', 'lanes'], radius = [0, 1.5] }";
-    desk.write(
-        "s.toml",
-        format!("[[run]]\nworkload = 'lookahead'\n{sweep}\ncontestant = {{ example = {command} }}"),
-    );
-    let cases = desk.cases(&format!("run s.toml --variant example --threads 1,3 --time 0s --check {check}"));
-    assert!(
-        cases.len() == 36 && cases.iter().all(|case| case["median_ns"].as_f64() > Some(0.0)),
-        "{cases:?}"
-    );
-    fields(&cases, &["verified"])
+    let sandbox = Sandbox::new();
+    sandbox.refuses("run scan --contestant tuned=true", "needs another name");
+    sandbox.refuses("run scan --contestant true", "NAME=COMMAND");
+    sandbox.refuses("run scan --contestant a='b", "quote");
+    sandbox.refuses("run ants --contestant a=b", "needs a kernel");
 }
 
 #[test]
-fn the_cpp_example_is_exact() {
-    let (desk, Some(compiler)) = (Desk::new(), tool("CXX", "c++", &["--version"])) else { return };
-    let flags = "-std=c++17 -O2 -ffp-contract=off -pthread -Wall -Wextra -Werror -o lookahead".split(' ');
+fn only_a_program_that_evicts_is_ranked_with_cold_caches() {
+    let sandbox = sandbox();
+    let ignores = script(&sandbox, "ignores", RIGHT, TIMED);
+    let evicts = script(&sandbox, "evicts", RIGHT, &format!("[ $cache = warm ] || sleep 0.2; {TIMED}"));
+    let cases = sandbox.cases(&format!("run {TIED} --time 1ms --cache cold {ignores} {evicts}"));
+    assert_eq!(fields(&cases, &["variant", "status"]), ["tuned ok", "ignores skipped", "evicts ok"]);
+    let reason = cases[1]["reason"].as_str().unwrap();
     assert!(
-        Command::new(compiler)
-            .arg(example("lookahead.cpp"))
-            .args(flags)
-            .current_dir(&desk.0)
-            .status()
-            .unwrap()
-            .success()
+        reason.contains("`caches`") && reason.contains("--cache warm") && cases[1]["median_ns"].is_null()
     );
-    assert_eq!(checks_of(&desk, &["./lookahead"], "exact"), ["full"; 36]);
-}
-
-#[test]
-fn the_python_example_is_valid() {
-    let Some(python) = tool("PYTHON", "python3", &["-c", "import scipy"]) else { return };
-    let checks = checks_of(&Desk::new(), &[&python, &example("lookahead_scipy.py")], "valid");
-    assert!(checks.iter().all(|check| check == "full" || check == "valid"), "{checks:?}");
 }

@@ -1,6 +1,6 @@
 //! The kernels over plain arrays: generated input, a user's `.npy` files, and bandwidth figures.
 
-use crate::{Desk, npy};
+use crate::{Sandbox, npy};
 
 const KERNELS: &str = "decay spread lookahead scan nearest ability schedule";
 
@@ -12,7 +12,7 @@ fn integers(fortran_order: bool, shape: &str, values: &[i64]) -> Vec<u8> {
     npy("<i8", fortran_order, shape, values.iter().flat_map(|value| value.to_le_bytes()))
 }
 
-impl Desk {
+impl Sandbox {
     fn verifies_in_full(&self, selection: &str) {
         for case in self.cases(&format!("verify {selection} --threads 1,3")) {
             assert!(case["status"] == "ok" && case["verified"] == "full", "{selection}: {case}");
@@ -22,20 +22,20 @@ impl Desk {
 
 #[test]
 fn every_variant_agrees_at_awkward_sizes() {
-    let desk = Desk::new();
-    desk.verifies_in_full(&format!("{KERNELS} --size 0,1,2,65,1009,4225"));
-    desk.verifies_in_full("lookahead --size 2500 --set layout=clustered,lanes --set radius=0,1.5,1e6");
-    desk.verifies_in_full("nearest --size 9000 --set layout=crowded --set clear=0,16,1e6");
-    desk.verifies_in_full("decay scan --size 20k --set active=0,0.3 --set radius=0,20");
+    let sandbox = Sandbox::new();
+    sandbox.verifies_in_full(&format!("{KERNELS} --size 0,1,2,65,1009,4225"));
+    sandbox.verifies_in_full("lookahead --size 2500 --set layout=clustered,lanes --set radius=0,1.5,1e6");
+    sandbox.verifies_in_full("nearest --size 9000 --set layout=crowded --set clear=0,16,1e6");
+    sandbox.verifies_in_full("decay scan --size 20k --set active=0,0.3 --set radius=0,20");
 }
 
 #[test]
 fn a_dump_read_back_is_the_same_input_with_the_same_answer() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for kernel in KERNELS.split(' ') {
-        desk.stdout(&format!("dump {kernel} --size 3000 --seed 5 --out {kernel}"), 0);
+        sandbox.stdout(&format!("dump {kernel} --size 3000 --seed 5 --out {kernel}"), 0);
         let [made, read] = ["--size 3000 --seed 5".to_owned(), format!("--input {kernel}")].map(|source| {
-            desk.cases(&format!("verify {kernel} --variant tuned --threads 1 {source}")).remove(0)
+            sandbox.cases(&format!("verify {kernel} --variant tuned --threads 1 {source}")).remove(0)
         });
         assert_eq!((&read["checksum"], &read["items"]), (&made["checksum"], &3000.into()));
         assert_eq!(read["input"]["digest"], made["input"]["digest"]);
@@ -44,16 +44,16 @@ fn a_dump_read_back_is_the_same_input_with_the_same_answer() {
 
 #[test]
 fn arrays_as_numpy_saves_them_by_default_give_the_defined_answers() {
-    let desk = Desk::new();
-    desk.write("in/field.npy", integers(true, "2, 3", &[10_000, 0, 1, 101, 2, 65_535]));
-    desk.write("in/pollution.npy", integers(false, "3, 1", &[0, 50_000, 0]));
-    desk.write("in/position.npy", floats("2, 2", &[0.0, 0.0, 2.0, 0.1]));
-    desk.write("in/heading.npy", integers(true, "2, 2", &[1, 1, 0, 0]));
-    desk.write("in/polluted.npy", npy("|u1", false, "1, 4", [1, 0, 0, 0]));
-    desk.write("in/charted.npy", npy("|b1", false, "1, 4", [1, 1, 1, 0]));
-    desk.write("in/water.npy", floats("1, 4", &[0.0, 0.0, 1.0, 0.0]));
-    desk.write("in/targets.npy", floats("3, 2", &[0.0, 0.0, 16.0, 0.0, -90.0, 0.0]));
-    desk.write("in/seekers.npy", floats("3, 2", &[1.0; 6]));
+    let sandbox = Sandbox::new();
+    sandbox.write("in/field.npy", integers(true, "2, 3", &[10_000, 0, 1, 101, 2, 65_535]));
+    sandbox.write("in/pollution.npy", integers(false, "3, 1", &[0, 50_000, 0]));
+    sandbox.write("in/position.npy", floats("2, 2", &[0.0, 0.0, 2.0, 0.1]));
+    sandbox.write("in/heading.npy", integers(true, "2, 2", &[1, 1, 0, 0]));
+    sandbox.write("in/polluted.npy", npy("|u1", false, "1, 4", [1, 0, 0, 0]));
+    sandbox.write("in/charted.npy", npy("|b1", false, "1, 4", [1, 1, 1, 0]));
+    sandbox.write("in/water.npy", floats("1, 4", &[0.0, 0.0, 1.0, 0.0]));
+    sandbox.write("in/targets.npy", floats("3, 2", &[0.0, 0.0, 16.0, 0.0, -90.0, 0.0]));
+    sandbox.write("in/seekers.npy", floats("3, 2", &[1.0; 6]));
     // The last unit has a sword and a rifle, and runs in shooting.
     for (name, values) in [
         ("distance", [-1, 1, 8]),
@@ -69,19 +69,44 @@ fn arrays_as_numpy_saves_them_by_default_give_the_defined_answers() {
         ("cost", [1; 3]),
         ("parent", [-1, 0, -1]),
     ] {
-        desk.write(&format!("in/{name}.npy"), integers(false, "3,", &values));
+        sandbox.write(&format!("in/{name}.npy"), integers(false, "3,", &values));
     }
     for kernel in KERNELS.split(' ') {
-        desk.stdout(&format!("dump {kernel} --input in --out {kernel}"), 0);
+        sandbox.stdout(&format!("dump {kernel} --input in --out {kernel}"), 0);
     }
-    assert_eq!(desk.array::<u16>("decay/result.npy"), (vec![2, 3], vec![9_900, 0, 1, 0, 99, 64_880]));
-    assert_eq!(desk.array::<u32>("spread/result.npy"), (vec![3, 1], vec![980, 47_980, 980]));
-    assert_eq!(desk.array::<i32>("lookahead/blocker.npy"), (vec![2], vec![1, -1]));
-    assert_eq!(desk.array::<bool>("scan/frontier.npy"), (vec![1, 4], vec![false, true, false, false]));
-    assert_eq!(desk.array::<i32>("nearest/taken.npy"), (vec![3], vec![0, 2, -1]));
-    assert_eq!(desk.array::<i8>("ability/main.npy").1, [-1, 0, 0]);
-    assert_eq!(desk.array::<u8>("ability/secondary.npy").1, [0, 0, 0b100]);
-    assert_eq!(desk.array::<i32>("schedule/order.npy").1, [2, 0, 1]);
+    assert_eq!(sandbox.array::<u16>("decay/result.npy"), (vec![2, 3], vec![9_900, 0, 1, 0, 99, 64_880]));
+    assert_eq!(sandbox.array::<u32>("spread/result.npy"), (vec![3, 1], vec![980, 47_980, 980]));
+    assert_eq!(sandbox.array::<i32>("lookahead/blocker.npy"), (vec![2], vec![1, -1]));
+    assert_eq!(sandbox.array::<bool>("scan/frontier.npy"), (vec![1, 4], vec![false, true, false, false]));
+    assert_eq!(sandbox.array::<i32>("nearest/taken.npy"), (vec![3], vec![0, 2, -1]));
+    assert_eq!(sandbox.array::<i8>("ability/main.npy").1, [-1, 0, 0]);
+    assert_eq!(sandbox.array::<u8>("ability/secondary.npy").1, [0, 0, 0b100]);
+    assert_eq!(sandbox.array::<i32>("schedule/order.npy").1, [2, 0, 1]);
+}
+
+#[test]
+fn map_coordinates_are_moved_to_the_origin_or_refused() {
+    let sandbox = Sandbox::new();
+    let note = |kernel: &str| {
+        sandbox.stdout(&format!("dump {kernel} --input in --out {kernel}"), 0);
+        sandbox.cases(&format!("verify {kernel} --input in"))[0]["notes"][1].to_string()
+    };
+    // In float32 the second vehicle would stand 1.5 from the probe of the first, and not 1.6.
+    sandbox.write("in/position.npy", floats("2, 2", &[500_000.0, 5_000_000.0, 500_001.1, 5_000_001.6]));
+    sandbox.write("in/heading.npy", floats("2, 2", &[1.0, 0.0, 1.0, 0.0]));
+    assert!(note("lookahead").contains("(500001, 5000001) was subtracted from every position"));
+    assert_eq!(sandbox.array::<i32>("lookahead/blocker.npy").1, [-1, -1]);
+
+    // Each array has its own middle, and float64 could not tell the points apart.
+    let far = 1 << 60;
+    sandbox.write("in/targets.npy", integers(false, "3, 2", &[far, 0, far + 20, 0, far + 40, 0]));
+    sandbox.write("in/seekers.npy", integers(false, "1, 2", &[far + 50, 0]));
+    assert!(note("nearest").contains(&format!("({}, 0) was subtracted", far + 25)));
+    assert_eq!(sandbox.array::<f32>("nearest/seekers.npy").1, [25.0, 0.0]);
+    assert_eq!(sandbox.array::<i32>("nearest/taken.npy").1, [2]);
+
+    sandbox.write("in/position.npy", floats("2, 2", &[0.3, 0.0, 1e8 + 1.3, 0.0]));
+    sandbox.refuses("run lookahead --input in", "position.npy: rounding to float32 would move a position by");
 }
 
 #[test]
@@ -92,26 +117,28 @@ fn the_peers_too_are_exact_on_degenerate_points() {
         |index| [index % 2.0 * 1e9 + index % 7.0, -(index % 11.0)],
         |index| [index % 20.0 * 0.5, (index / 20.0).floor() * -0.5],
     ];
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for spread in spreads {
-        let points: Vec<f64> = (0..400).flat_map(|index| spread(index.into())).collect();
+        // Rounded already, or the clusters that lie 1e9 apart would be refused.
+        let rounded = |index: i32| spread(index.into()).map(|value| f64::from(value as f32));
+        let points: Vec<f64> = (0..400).flat_map(rounded).collect();
         for name in ["position", "seekers"] {
-            desk.write(&format!("in/{name}.npy"), floats("400, 2", &points));
+            sandbox.write(&format!("in/{name}.npy"), floats("400, 2", &points));
         }
-        desk.write("in/targets.npy", floats("300, 2", &points[200..]));
-        desk.write("in/heading.npy", floats("400, 2", &[1.0, 0.0].repeat(400)));
-        desk.verifies_in_full("lookahead --input in --set ahead=0,0.75 --set radius=0,1.5,3e9");
-        desk.verifies_in_full("nearest --input in --set clear=0,1.5");
+        sandbox.write("in/targets.npy", floats("300, 2", &points[200..]));
+        sandbox.write("in/heading.npy", floats("400, 2", &[1.0, 0.0].repeat(400)));
+        sandbox.verifies_in_full("lookahead --input in --set ahead=0,0.75 --set radius=0,1.5,3e9");
+        sandbox.verifies_in_full("nearest --input in --set clear=0,1.5");
     }
 }
 
 #[test]
 fn a_bad_array_is_named_with_what_it_holds_and_what_was_expected() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let refuses = |kernel: &str, file: &str, bytes: Vec<u8>, cause: &str| {
-        desk.write(&format!("in/{file}"), bytes);
+        sandbox.write(&format!("in/{file}"), bytes);
         for command in ["run", "dump --out out"] {
-            desk.refuses(&format!("{command} {kernel} --input in"), &format!("{file}: {cause}"));
+            sandbox.refuses(&format!("{command} {kernel} --input in"), &format!("{file}: {cause}"));
         }
     };
     let pair = |last| integers(false, "2, 1", &[0, last]);
@@ -123,8 +150,8 @@ fn a_bad_array_is_named_with_what_it_holds_and_what_was_expected() {
     refuses("spread", "pollution.npy", b"1,2\n3,4\n".to_vec(), "cannot be read as a .npy array");
     refuses("spread", "pollution.npy", npy("<c8", false, "1, 1", [0; 8]), "it holds '<c8', but uint32 is");
 
-    desk.write("in/position.npy", floats("2, 2", &[0.0; 4]));
-    desk.refuses("run lookahead --input in", "heading.npy: cannot be read");
+    sandbox.write("in/position.npy", floats("2, 2", &[0.0; 4]));
+    sandbox.refuses("run lookahead --input in", "heading.npy: cannot be read");
     refuses(
         "lookahead",
         "heading.npy",
@@ -139,11 +166,17 @@ fn a_bad_array_is_named_with_what_it_holds_and_what_was_expected() {
     );
     refuses("lookahead", "heading.npy", floats("2, 2", &[0.0, 0.0, f64::NAN, 0.0]), "row 1 holds NaN");
 
-    desk.write("in/targets.npy", floats("1, 2", &[0.0; 2]));
-    refuses("nearest", "seekers.npy", floats("1, 2", &[0.0, 1e39]), "row 0 holds 1");
+    sandbox.write("in/targets.npy", floats("1, 2", &[0.0; 2]));
+    refuses("nearest", "seekers.npy", floats("1, 2", &[0.0, 1e39]), "the positions lie further apart");
+    for workload in KERNELS.split(' ').chain(["path"]) {
+        sandbox.refuses(
+            &format!("run {workload} --input in/targets.npy"),
+            "targets.npy: it is a file, but a folder",
+        );
+    }
 
-    desk.write("in/polluted.npy", pair(1));
-    desk.write("in/charted.npy", pair(1));
+    sandbox.write("in/polluted.npy", pair(1));
+    sandbox.write("in/charted.npy", pair(1));
     refuses("scan", "water.npy", pair(2), "row 1 holds 2 as '<i8', but bool is expected");
     refuses(
         "scan",
@@ -154,10 +187,47 @@ fn a_bad_array_is_named_with_what_it_holds_and_what_was_expected() {
 }
 
 #[test]
+fn memory_estimates_hold_at_any_thread_count_and_shape() {
+    let sandbox = Sandbox::new();
+    // Two thirds of the points lie on a ring, and the others in a pile.
+    let point = |index: i32| {
+        let (sine, cosine) = f64::from(index).sin_cos();
+        if index % 3 == 0 { [0.0; 2] } else { [(1e4 * cosine).round(), (1e4 * sine).round()] }
+    };
+    for name in ["position", "heading", "targets", "seekers"] {
+        let rows = if name == "seekers" { 1000 } else { 8200 };
+        let points: Vec<f64> = (0..rows).flat_map(point).collect();
+        sandbox.write(&format!("in/{name}.npy"), floats(&format!("{rows}, 2"), &points));
+    }
+    for name in ["field", "pollution", "polluted", "charted", "water"] {
+        sandbox.write(&format!("in/{name}.npy"), npy("|b1", false, "20000, 1", [1; 20_000]));
+    }
+    for selection in [
+        "decay spread scan --size 65537",
+        "decay spread scan --input in",
+        "lookahead nearest --variant tuned --size 8200",
+        "lookahead --variant tuned --size 4100 --set radius=1e6",
+        "schedule --variant tuned --size 513",
+        "lookahead nearest --variant tuned --input in",
+        "ability --size 513",
+    ] {
+        let line = format!("run {selection} --threads 1,12 --time 1ms");
+        let estimates = sandbox.cases(&format!("{line} --dry-run"));
+        for case in sandbox.cases(&line) {
+            let estimate =
+                estimates.iter().find(|estimate| estimate["workload"] == case["workload"]).unwrap();
+            let heap_bytes = case["heap_bytes"].as_u64().unwrap();
+            let memory_bytes = estimate["memory_bytes"].as_u64().unwrap();
+            assert!(heap_bytes <= memory_bytes, "{selection}: {heap_bytes} > {memory_bytes} in {case}");
+        }
+    }
+}
+
+#[test]
 fn a_memory_bound_case_reports_its_rate_and_its_share_of_the_limit() {
-    let desk = Desk::new();
-    let cases = desk.cases("run decay spread --size 100k --threads 1,2 --time 10ms");
-    assert_eq!(cases.len(), 2 * (3 + 2), "a plain pass is no case");
+    let sandbox = Sandbox::new();
+    let cases = sandbox.cases("run decay spread --size 100k --threads 1,2 --time 10ms");
+    assert_eq!(cases.len(), 2 * (3 + 3), "a plain pass is no case");
     for case in cases {
         let metric = |name: &str| case["metrics"][name].as_f64();
         let bytes = if case["workload"] == "decay" { 4e5 } else { 8e5 };
@@ -167,13 +237,13 @@ fn a_memory_bound_case_reports_its_rate_and_its_share_of_the_limit() {
         assert!(metric("bandwidth_share").is_some_and(|share| share > 0.0 && share <= 1.0), "{case}");
         assert_eq!(metric("copy_share").is_some(), case["workload"] == "spread");
     }
-    let table = desk.stdout("run decay --size 100k --time 10ms", 0);
+    let table = sandbox.stdout("run decay --size 100k --time 10ms", 0);
     assert!(table.contains("GB/s") && table.contains("of limit"), "{table}");
 }
 
 #[test]
 fn calibrate_gives_each_level_at_one_thread_and_at_all_cores() {
-    let found = Desk::new().json("calibrate --json");
+    let found = Sandbox::new().json("calibrate --json");
     let rates = found["bandwidth"].as_array().unwrap();
     for threads in [&1.into(), &found["machine"]["cores"]] {
         for level in ["cache", "memory"] {

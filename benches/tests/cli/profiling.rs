@@ -1,11 +1,11 @@
 //! Allocations, counters and flame graphs.
 
-use crate::Desk;
+use crate::Sandbox;
 
 #[test]
 fn every_case_reports_its_allocations() {
-    let desk = Desk::new();
-    let cases = desk.cases("run schedule carts --size 50 --variant reference,tuned --threads 1 --time 0s");
+    let sandbox = Sandbox::new();
+    let cases = sandbox.cases("run schedule carts --size 50 --variant reference,tuned --threads 1 --time 0s");
     let counts: Vec<f64> = cases.iter().map(|case| case["allocations"].as_f64().unwrap()).collect();
     assert!(
         matches!(counts[..], [kernel, 0.0, scenario, 0.0] if kernel > 0.0 && scenario > 0.0),
@@ -15,9 +15,10 @@ fn every_case_reports_its_allocations() {
 
 #[test]
 fn counters_are_either_given_for_every_case_or_refused_once() {
-    let desk = Desk::new();
-    let stderr = desk.stderr("run scan --size 1k,2k --threads 1,2 --time 5ms --counters --out run.json", 0);
-    let cases = desk.saved("run.json");
+    let sandbox = Sandbox::new();
+    let stderr =
+        sandbox.stderr("run scan --size 1k,2k --threads 1,2 --time 5ms --counters --out run.json", 0);
+    let cases = sandbox.saved("run.json");
     let counted = |case: &serde_json::Value| case["counters"]["instructions"].as_f64() > Some(0.0);
     let refusals = stderr.matches("the run goes on without them").count();
     assert!(refusals == 1 || (refusals == 0 && cases.iter().all(counted)), "{stderr}");
@@ -26,12 +27,12 @@ fn counters_are_either_given_for_every_case_or_refused_once() {
 
 #[test]
 fn reports_show_counters() {
-    let desk = Desk::new();
-    let mut run = desk.json("run scan --size 1k --variant tuned --threads 1 --time 0s --json");
+    let sandbox = Sandbox::new();
+    let mut run = sandbox.json("run scan --size 1k --variant tuned --threads 1 --time 0s --json");
     run["cases"][0]["counters"] = serde_json::json!({"cycles": 731.0, "branch_misses": 0.0625});
-    desk.write("run.json", run.to_string());
+    sandbox.write("run.json", run.to_string());
     for format in ["html", "md", "csv"] {
-        let report = desk.stdout(&format!("report run.json --format {format}"), 0);
+        let report = sandbox.stdout(&format!("report run.json --format {format}"), 0);
         assert!(["cycles", "731", "0.0625"].iter().all(|text| report.contains(text)), "{format}");
     }
 }
@@ -39,9 +40,9 @@ fn reports_show_counters() {
 #[cfg(all(feature = "profile", target_os = "linux"))]
 #[test]
 fn a_flame_graph_holds_the_passes_and_nothing_around_them() {
-    let desk = Desk::new();
-    let table = desk.stdout("profile path --set side=100 --size 300 --time 1s --threads 2 --out f.svg", 0);
-    let graph = desk.read("f.svg");
+    let sandbox = Sandbox::new();
+    let table = sandbox.stdout("profile path --set side=100 --size 300 --time 1s --threads 2 --out f.svg", 0);
+    let graph = sandbox.read("f.svg");
     assert!(
         table.contains("f.svg") && graph.contains("<svg") && graph.contains("hierarchy::climb"),
         "{table}"
@@ -49,8 +50,18 @@ fn a_flame_graph_holds_the_passes_and_nothing_around_them() {
     assert!(!graph.contains("hierarchy::contract") && !graph.contains("path::reference"));
 
     // Here a restore takes as long as a pass.
-    desk.stdout("profile decay --size 2M --time 500ms --out f.svg", 0);
-    let graph = desk.read("f.svg");
+    sandbox.stdout("profile decay --size 2M --time 500ms --out f.svg", 0);
+    let graph = sandbox.read("f.svg");
     assert!(graph.contains("decay") && !graph.contains("::restore") && !graph.contains("backtrace"));
-    desk.refuses("profile path --size 1,2", "profile runs one case");
+    sandbox.refuses("profile path --size 1,2", "profile runs one case");
+}
+
+#[test]
+fn the_heap_of_one_input_on_one_thread_is_the_same_in_every_run() {
+    let sandbox = Sandbox::new();
+    let heap = |_| {
+        sandbox.cases("verify nearest --size 400 --variant reference --threads 1")[0]["heap_bytes"].as_u64()
+    };
+    let heaps: std::collections::BTreeSet<_> = (0..40).map(heap).collect();
+    assert!(heaps.len() == 1 && !heaps.contains(&None), "{heaps:?}");
 }

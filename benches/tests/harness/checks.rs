@@ -12,13 +12,13 @@ use swarmbench::{Bench, Checksum, Description, Error, Footprint, Request, Varian
 use swarmbench_reports::{Status, terminal};
 
 use crate::{
-    batch::{Squares, cast, honest},
+    batch::{Squares, honest, variants},
     run,
 };
 
 #[test]
 fn a_variant_wrong_on_one_query_is_never_ranked() {
-    cast!(Liar, true: honest("reference"), Variant::from_fn("liar", |input: &Squares<_>| input.wrong_at(777)), honest("tuned"));
+    variants!(Liar, true: honest("reference"), Variant::from_fn("liar", |input: &Squares<_>| input.wrong_at(777)), honest("tuned"));
     let ran = run::<Squares<Liar>>("run --size 1000 --time 5ms --threads 1,3");
     assert_eq!(ran.status, ExitCode::from(1));
     for case in &ran.cases {
@@ -32,7 +32,7 @@ fn a_variant_wrong_on_one_query_is_never_ranked() {
 
 #[test]
 fn a_variant_wrong_at_one_thread_count_is_ranked_at_none() {
-    cast!(Racy: honest("reference"), Variant::from_fn("racy", |input: &Squares<_>| {
+    variants!(Racy: honest("reference"), Variant::from_fn("racy", |input: &Squares<_>| {
         if rayon::current_num_threads() == 3 { input.wrong_at(1) } else { input.right() }
     }));
     let ran = run::<Squares<Racy>>("run --time 1ms --threads 1,3");
@@ -43,7 +43,7 @@ fn a_variant_wrong_at_one_thread_count_is_ranked_at_none() {
 #[test]
 fn a_variant_right_only_at_first_is_caught_while_timed() {
     static CALLS: AtomicUsize = AtomicUsize::new(0);
-    cast!(Tiring: honest("reference"), Variant::from_fn("tiring", |input: &Squares<_>| {
+    variants!(Tiring: honest("reference"), Variant::from_fn("tiring", |input: &Squares<_>| {
         if CALLS.fetch_add(1, Relaxed) == 0 { input.right() } else { input.wrong_at(5) }
     }));
     let ran = run::<Squares<Tiring>>("run --time 1ms --threads 1");
@@ -54,7 +54,7 @@ fn a_variant_right_only_at_first_is_caught_while_timed() {
 #[test]
 fn a_panic_on_a_worker_fails_only_its_own_cases() {
     static CALLS: AtomicUsize = AtomicUsize::new(0);
-    cast!(Panicky:
+    variants!(Panicky:
         honest("reference"),
         Variant::from_fn("at-once", |input: &Squares<_>| {
             input.numbers.par_iter().map(|&n| if n == 99 { panic!("no square of {n}") } else { n * n }).collect()
@@ -75,19 +75,19 @@ fn a_panic_on_a_worker_fails_only_its_own_cases() {
 
 #[test]
 fn a_variant_selected_alone_still_meets_the_reference() {
-    cast!(Alone: honest("reference"), Variant::from_fn("tuned", |input: &Squares<_>| input.wrong_at(3)));
+    variants!(Alone: honest("reference"), Variant::from_fn("tuned", |input: &Squares<_>| input.wrong_at(3)));
     let ran = run::<Squares<Alone>>("verify --variant tuned --threads 1");
     assert_eq!((ran.cases.len(), ran.case("tuned").status), (1, Status::Wrong));
 }
 
 #[test]
 fn agreeing_with_itself_is_no_check() {
-    cast!(Lonely: honest("reference"));
-    cast!(Witnessed: honest("reference"), honest("tuned"));
+    variants!(Lonely: honest("reference"));
+    variants!(Witnessed: honest("reference"), honest("tuned"));
     assert_eq!(run::<Squares<Lonely>>("verify --threads 1,2").verified("reference"), "none");
     assert_eq!(run::<Squares<Witnessed>>("verify --variant reference").verified("reference"), "full");
 
-    cast!(Orphans: Variant::from_fn("reference", |_| panic!("broken")), honest("one"), honest("other"));
+    variants!(Orphans: Variant::from_fn("reference", |_| panic!("broken")), honest("one"), honest("other"));
     assert_eq!(run::<Squares<Orphans>>("verify").verified("one"), "independent");
     assert_eq!(
         run::<Squares<Orphans>>("verify --variant one --threads 1,2").case("one").status,
@@ -97,7 +97,7 @@ fn agreeing_with_itself_is_no_check() {
 
 #[test]
 fn past_the_reference_a_variant_must_equal_it_at_a_smaller_size_and_the_others_at_full_size() {
-    cast!(Huge:
+    variants!(Huge:
         Variant::from_fn("reference", |input: &Squares<_>| {
             sleep(Duration::from_micros(500) * input.numbers.len() as u32);
             input.right()
@@ -112,12 +112,12 @@ fn past_the_reference_a_variant_must_equal_it_at_a_smaller_size_and_the_others_a
     assert!(ran.reason("reference").contains("judged from size 500"), "{}", ran.reason("reference"));
     assert_eq!(ran.reason("wrong-early"), "at size 500, the square of 3 is not 10");
     assert!(ran.reason("wrong-late").contains("comes from plain, tuned"));
-    assert_eq!((ran.case("tuned").status, ran.verified("tuned")), (Status::Ok, "invariants"));
+    assert_eq!((ran.case("tuned").status, ran.verified("tuned")), (Status::Ok, "invariants".to_owned()));
 }
 
 #[test]
 fn a_case_that_cannot_fit_is_refused_and_the_rest_of_a_sweep_runs() {
-    cast!(Pair: honest("reference"), honest("tuned"));
+    variants!(Pair: honest("reference"), honest("tuned"));
     let ran = run::<Squares<Pair>>("verify --size 1e15,10 --threads 1 --variant tuned");
     assert_eq!(ran.cases.iter().map(|case| case.status).collect::<Vec<_>>(), [Status::Skipped, Status::Ok]);
     assert!(ran.reason("tuned").starts_with("it needs about 24.0 PB"), "{}", ran.reason("tuned"));
@@ -153,7 +153,7 @@ fn listing_and_filtering_build_no_input() {
             Checksum::default()
         }
     }
-    cast!(Pair: honest("reference"), honest("tuned"));
+    variants!(Pair: honest("reference"), honest("tuned"));
     let _turn = crate::TURN.lock();
     let bench = Bench::new().workload::<Costly>().workload::<Squares<Pair>>();
     for line in ["test list", "test list --json", "test verify squares"] {
@@ -167,7 +167,7 @@ fn listing_and_filtering_build_no_input() {
 
 #[test]
 fn a_timer_refuses_a_wrong_variant() {
-    cast!(Liar: honest("reference"), Variant::from_fn("liar", |input: &Squares<_>| input.wrong_at(7)));
+    variants!(Liar: honest("reference"), Variant::from_fn("liar", |input: &Squares<_>| input.wrong_at(7)));
     let _turn = crate::TURN.lock();
     let bench = Bench::new().workload::<Squares<Liar>>();
     let refusal = bench.timers().pop().unwrap().time(1).unwrap_err();

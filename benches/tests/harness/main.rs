@@ -4,7 +4,11 @@
 //! stretch them.
 
 mod batch;
+mod bound;
 mod checks;
+mod frame;
+mod ration;
+mod sequence;
 mod timing;
 mod world;
 
@@ -48,7 +52,7 @@ impl Ran {
         self.case(variant).reason.as_deref().unwrap_or_default()
     }
 
-    fn verified(&self, variant: &str) -> &str {
-        self.case(variant).verified.as_deref().unwrap_or_default()
+    fn verified(&self, variant: &str) -> String {
+        self.case(variant).verified.as_ref().unwrap().to_string()
     }
 }

@@ -15,7 +15,7 @@ use swarmbench::{Method, Probe, Variant};
 use swarmbench_reports::terminal;
 
 use crate::{
-    batch::{Cast, Squares, cast, honest},
+    batch::{Squares, Variants, honest, variants},
     run,
 };
 
@@ -24,7 +24,7 @@ const MS: f64 = 1e6;
 /// Squares each number after `.0` has had its way, in parallel and under the probe.
 struct EachItem(fn(u64, &Probe));
 
-impl<C: Cast> Method<Squares<C>> for EachItem {
+impl<C: Variants> Method<Squares<C>> for EachItem {
     type State = Vec<u64>;
 
     fn start(&self, input: &Squares<C>) -> Vec<u64> {
@@ -57,7 +57,7 @@ fn a_slow_start_restore_or_drop_is_left_out_of_the_time() {
     }
     /// Squares in place, so that a missed restore would be a wrong answer.
     struct InPlace;
-    impl<C: Cast> Method<Squares<C>> for InPlace {
+    impl<C: Variants> Method<Squares<C>> for InPlace {
         type State = SlowToDrop;
         const NEEDS_RESTORE: bool = true;
         fn start(&self, input: &Squares<C>) -> SlowToDrop {
@@ -71,7 +71,7 @@ fn a_slow_start_restore_or_drop_is_left_out_of_the_time() {
             state.0.clone()
         }
     }
-    cast!(Slow: honest("reference"), Variant::new("in-place", InPlace));
+    variants!(Slow: honest("reference"), Variant::new("in-place", InPlace));
     let ran = run::<Squares<Slow>>("run --size 20k --time 1ms --threads 1 --variant in-place");
     assert!(ran.case("in-place").median_ns.unwrap() < 10.0 * MS, "{:?}", ran.case("in-place"));
 }
@@ -79,7 +79,7 @@ fn a_slow_start_restore_or_drop_is_left_out_of_the_time() {
 #[test]
 fn setup_is_timed_apart_and_its_tables_count_as_memory() {
     struct Tables(#[expect(dead_code, reason = "it is there to be weighed")] Vec<u8>);
-    impl<C: Cast> Method<Squares<C>> for Tables {
+    impl<C: Variants> Method<Squares<C>> for Tables {
         type State = ();
         fn start(&self, _: &Squares<C>) {}
         fn pass(&self, _: &Squares<C>, (): &mut (), _: &Probe) {}
@@ -87,7 +87,7 @@ fn setup_is_timed_apart_and_its_tables_count_as_memory() {
             input.right()
         }
     }
-    cast!(Prepared: honest("reference"), Variant::with_setup("tables", |()| {
+    variants!(Prepared: honest("reference"), Variant::with_setup("tables", |()| {
         sleep(Duration::from_millis(30));
         drop(black_box(vec![1_u8; 5_000_000]));
         Ok(Tables(vec![1; 2_000_000]))
@@ -102,7 +102,7 @@ fn setup_is_timed_apart_and_its_tables_count_as_memory() {
 
 #[test]
 fn memory_allocated_on_workers_is_counted_with_the_input() {
-    cast!(Hoarder: honest("reference"), Variant::from_fn("hoarder", |input: &Squares<_>| {
+    variants!(Hoarder: honest("reference"), Variant::from_fn("hoarder", |input: &Squares<_>| {
         drop(black_box(rayon::broadcast(|_| vec![1_u8; 3_000_000])));
         input.right()
     }));
@@ -114,7 +114,7 @@ fn memory_allocated_on_workers_is_counted_with_the_input() {
 #[test]
 fn one_query_of_five_seconds_among_microseconds_is_not_clamped() {
     static STALLED: AtomicBool = AtomicBool::new(false);
-    cast!(Stalling, true: honest("reference"), Variant::new("stalling", EachItem(|number, probe| {
+    variants!(Stalling, true: honest("reference"), Variant::new("stalling", EachItem(|number, probe| {
         if number == 7 && probe.is_on() && !STALLED.swap(true, Relaxed) {
             sleep(Duration::from_secs(5));
         }
@@ -127,7 +127,7 @@ fn one_query_of_five_seconds_among_microseconds_is_not_clamped() {
 
 #[test]
 fn throughput_is_by_the_wall_clock_at_every_thread_count() {
-    cast!(Sleepy, true: honest("reference"), Variant::new("sleepy", EachItem(|_, _| sleep(Duration::from_millis(10)))));
+    variants!(Sleepy, true: honest("reference"), Variant::new("sleepy", EachItem(|_, _| sleep(Duration::from_millis(10)))));
     let ran = run::<Squares<Sleepy>>("run --size 8 --time 1ms --threads 1,8 --variant sleepy");
     let [one, eight] =
         [0, 1].map(|index| ran.cases[index].samples_ns.iter().copied().fold(f64::MAX, f64::min));
@@ -138,13 +138,13 @@ fn throughput_is_by_the_wall_clock_at_every_thread_count() {
 #[test]
 fn a_slow_batch_is_timed_in_slices_and_scaled_to_the_whole() {
     static ITEMS: AtomicUsize = AtomicUsize::new(0);
-    cast!(Sleepy, true: honest("reference"), Variant::new("sleepy", EachItem(|_, _| {
+    variants!(Sleepy, true: honest("reference"), Variant::new("sleepy", EachItem(|_, _| {
         ITEMS.fetch_add(1, Relaxed);
         sleep(Duration::from_micros(200));
     })));
     let ran = run::<Squares<Sleepy>>("run --size 1600 --time 1ms --threads 1");
     let case = ran.case("sleepy");
-    assert_eq!((case.sliced, ran.verified("sleepy")), (Some(1.0 / 32.0), "full"));
+    assert_eq!((case.sliced, ran.verified("sleepy")), (Some(1.0 / 32.0), "full".to_owned()));
     // The whole batch sleeps 320 ms and a slice 10.
     assert!(case.median_ns.unwrap() > 100.0 * MS && ITEMS.load(Relaxed) < 3 * 1600, "{case:?}");
     assert_eq!(ran.case("reference").checksum, case.checksum);
@@ -154,7 +154,7 @@ fn a_slow_batch_is_timed_in_slices_and_scaled_to_the_whole() {
 fn rounds_are_interleaved_in_changing_order_each_with_a_new_state() {
     static STARTS: Mutex<String> = Mutex::new(String::new());
     struct Logged(char);
-    impl<C: Cast> Method<Squares<C>> for Logged {
+    impl<C: Variants> Method<Squares<C>> for Logged {
         type State = ();
         fn start(&self, _: &Squares<C>) {
             STARTS.lock().unwrap().push(self.0);
@@ -166,7 +166,7 @@ fn rounds_are_interleaved_in_changing_order_each_with_a_new_state() {
             input.right()
         }
     }
-    cast!(Logs: Variant::new("reference", Logged('a')), Variant::new("b", Logged('b')), Variant::new("c", Logged('c')), Variant::new("d", Logged('d')));
+    variants!(Logs: Variant::new("reference", Logged('a')), Variant::new("b", Logged('b')), Variant::new("c", Logged('c')), Variant::new("d", Logged('d')));
     let ran = run::<Squares<Logs>>("run --time 20ms --threads 1");
     let starts = STARTS.lock().unwrap();
     let rounds: Vec<_> = starts.as_bytes().rchunks(4).take(ran.case("b").samples_ns.len()).collect();
@@ -176,7 +176,7 @@ fn rounds_are_interleaved_in_changing_order_each_with_a_new_state() {
 
 #[test]
 fn across_ranks_the_values_of_a_parameter_in_one_group() {
-    cast!(Pair: honest("reference"), honest("tuned"));
+    variants!(Pair: honest("reference"), honest("tuned"));
     let ran = run::<Squares<Pair>>(
         "run --time 1ms --threads 1 --set from=1,2 --across from --size 10,20 --cache cold",
     );

@@ -7,7 +7,7 @@ use super::JOB_ROWS;
 /// The values of one field.
 #[derive(Debug)]
 pub struct Column<T> {
-    /// One for each row.
+    /// A value for each row.
     pub values: Vec<T>,
     /// Where a reordering writes. Its contents mean nothing.
     spare: Vec<T>,
@@ -27,7 +27,7 @@ impl<T: Clone> Clone for Column<T> {
 
 /// An operation on a column of any type.
 pub trait Visitor {
-    /// Applies it.
+    /// Applies the operation to `column`.
     fn visit<T: Copy + Send + Sync>(&self, column: &mut Column<T>);
 }
 
@@ -58,7 +58,7 @@ pub(super) struct Reorder<'a>(pub(super) &'a [u32]);
 impl Visitor for Reorder<'_> {
     fn visit<T: Copy + Send + Sync>(&self, Column { values, spare }: &mut Column<T>) {
         let Some(&filler) = values.first() else { return };
-        // As much room as the column has, so that the swap does not take away what was reserved.
+        // The spare gets as much room as the column has, so that the swap does not take away what was reserved.
         spare.reserve_exact(values.capacity().saturating_sub(spare.len()));
         spare.resize(values.len(), filler);
         let old = &values[..];

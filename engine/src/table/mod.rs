@@ -47,7 +47,7 @@ impl<R: Row, const HANDLES: bool> Table<R, HANDLES> {
         self.len
     }
 
-    /// Whether there are none.
+    /// Whether there are no agents.
     pub const fn is_empty(&self) -> bool {
         self.len == 0
     }
@@ -76,11 +76,13 @@ impl<R: Row, const HANDLES: bool> Table<R, HANDLES> {
             if half == 0 {
                 return ((range, columns), None);
             }
-            let ((low, high), middle) = (R::split(columns, half), range.start + half);
+            let (low, high) = R::split(columns, half);
+            let middle = range.start + half;
             ((range.start..middle, low), Some((middle..range.end, high)))
         });
         halves.flat_map_iter(move |(range, columns)| {
-            let (end, mut rest) = (range.end, Some(columns));
+            let end = range.end;
+            let mut rest = Some(columns);
             range.step_by(rows).filter_map(move |first| {
                 let (chunk, later) = R::split(rest.take()?, rows.min(end - first));
                 rest = Some(later);
@@ -96,7 +98,8 @@ impl<R: Row, const HANDLES: bool> Table<R, HANDLES> {
 
     /// Adds `agents` after the others, and gives their rows.
     pub fn spawn(&mut self, agents: impl IntoIterator<Item = R>) -> Range<usize> {
-        let (first, agents) = (self.len, agents.into_iter());
+        let first = self.len;
+        let agents = agents.into_iter();
         R::visit(&mut self.store, &Reserve(agents.size_hint().0));
         if HANDLES {
             self.handles.reserve(agents.size_hint().0);
@@ -114,7 +117,8 @@ impl<R: Row, const HANDLES: bool> Table<R, HANDLES> {
 
     /// Removes each agent whose row `keep` refuses. The others keep their order.
     pub fn retain(&mut self, mut keep: impl FnMut(R::Columns<'_>, usize) -> bool) {
-        let (columns, kept) = (R::columns(&self.store), &mut self.sorter.order);
+        let columns = R::columns(&self.store);
+        let kept = &mut self.sorter.order;
         kept.clear();
         kept.extend((0..self.len as u32).filter(|&row| keep(columns, row as usize)));
         if HANDLES {

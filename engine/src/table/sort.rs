@@ -4,21 +4,25 @@
 //! move little between two sorts, so almost every block is read by one job alone. On shuffled rows
 //! every job reads them all, and the sort is as fast as on one thread.
 
-use std::ops::Range;
-
 use rayon::prelude::*;
 
 use super::JOB_ROWS;
-use crate::vectorised;
+use crate::{Split, vectorised};
 
 /// Rows whose least and greatest key are noted together. Their keys take 16 KiB.
 const BLOCK_ROWS: usize = 4096;
 
+#[derive(Clone, Copy, Debug, Default)]
+struct KeySpan {
+    least: u32,
+    most: u32,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Sorter {
     keys: Vec<u32>,
-    /// The least and the greatest key of each block.
-    spans: Vec<(u32, u32)>,
+    /// The keys that each block spans.
+    spans: Vec<KeySpan>,
     /// After a sort: the first row of each key, then the number of rows.
     pub(super) starts: Vec<u32>,
     /// After a sort: the old row of each new row.
@@ -29,14 +33,14 @@ impl Sorter {
     pub(super) fn sort(&mut self, rows: usize, key_count: usize, key: impl Fn(usize) -> u32 + Sync) {
         self.read_keys(rows, key);
         let Self { keys, spans, starts, order } = self;
-        assert!(spans.iter().all(|span| (span.1 as usize) < key_count), "a key is not below {key_count}");
+        assert!(spans.iter().all(|span| (span.most as usize) < key_count), "a key is not below {key_count}");
         let blocks = Blocks { keys, spans };
-        let jobs = (rows / JOB_ROWS).clamp(1, rayon::current_num_threads());
+        let jobs = Split::at_least(JOB_ROWS).per_thread(1).count(rows);
         let job_keys = key_count.div_ceil(jobs).max(1);
 
         starts.clear();
         starts.resize(key_count + 1, 0);
-        // One place up, because placing moves each key's cursor on to the start of the next key.
+        // The cursors lie one place up, because placing moves each key's cursor on to the start of the next key.
         let cursors = &mut starts[1..];
         cursors.par_chunks_mut(job_keys).enumerate().for_each(|(job, counts)| {
             blocks.each_row(job * job_keys, counts, |_, count| *count += 1);
@@ -48,7 +52,7 @@ impl Sorter {
 
     fn read_keys(&mut self, rows: usize, key: impl Fn(usize) -> u32 + Sync) {
         self.keys.resize(rows, 0);
-        self.spans.resize(rows.div_ceil(BLOCK_ROWS), (0, 0));
+        self.spans.resize(rows.div_ceil(BLOCK_ROWS), KeySpan::default());
         let blocks = self.keys.par_chunks_mut(BLOCK_ROWS).zip(&mut self.spans).enumerate();
         blocks.with_min_len(JOB_ROWS / BLOCK_ROWS).for_each(|(block, (keys, span))| {
             *span = vectorised(
@@ -56,7 +60,10 @@ impl Sorter {
                 || {
                     let rows = block * BLOCK_ROWS..block * BLOCK_ROWS + keys.len();
                     keys.iter_mut().zip(rows).for_each(|(slot, row)| *slot = key(row));
-                    keys.iter().fold((u32::MAX, 0), |(least, most), &key| (least.min(key), most.max(key)))
+                    keys.iter().fold(KeySpan { least: u32::MAX, most: 0 }, |span, &key| KeySpan {
+                        least: span.least.min(key),
+                        most: span.most.max(key),
+                    })
                 },
             );
         });
@@ -66,18 +73,20 @@ impl Sorter {
 #[derive(Clone, Copy)]
 struct Blocks<'a> {
     keys: &'a [u32],
-    spans: &'a [(u32, u32)],
+    spans: &'a [KeySpan],
 }
 
 impl Blocks<'_> {
     /// Visits, in rising order, the rows whose keys have one of the `counters` from `first_key` on.
     #[inline]
     fn each_row(self, first_key: usize, counters: &mut [u32], mut visit: impl FnMut(usize, &mut u32)) {
-        let Range { start, end } = first_key..first_key + counters.len();
-        for (block, (keys, &(least, most))) in self.keys.chunks(BLOCK_ROWS).zip(self.spans).enumerate() {
-            if (least as usize) < end && most as usize >= start {
+        let end = first_key + counters.len();
+        for (block, (keys, &KeySpan { least, most })) in
+            self.keys.chunks(BLOCK_ROWS).zip(self.spans).enumerate()
+        {
+            if (least as usize) < end && most as usize >= first_key {
                 for (row, &key) in (block * BLOCK_ROWS..).zip(keys) {
-                    if let Some(counter) = counters.get_mut((key as usize).wrapping_sub(start)) {
+                    if let Some(counter) = counters.get_mut((key as usize).wrapping_sub(first_key)) {
                         visit(row, counter);
                     }
                 }

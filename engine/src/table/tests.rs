@@ -1,7 +1,7 @@
-use rayon::{ThreadPoolBuilder, prelude::*};
+use rayon::prelude::*;
 
 use super::*;
-use crate::Random;
+use crate::{Random, testing::on_threads};
 
 crate::columns! {
     #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,33 +10,31 @@ crate::columns! {
     struct UnitsMut;
 }
 
-fn on<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
-    ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
-}
-
 #[test]
 fn handles_follow_their_agents_through_any_changes() {
     for seed in 0..20 {
         let mut random = Random::new(seed, 0, 0);
-        let (mut table, mut living, mut dead) = (Table::<Unit>::new(), Vec::new(), Vec::new());
+        let mut table = Table::<Unit>::new();
+        let mut living = Vec::new();
+        let mut dead = Vec::new();
         for _ in 0..200 {
-            let lot = random.below(5);
-            let is_doomed = |unit: &Unit| unit.name % 5 == lot;
-            let mut bury = |living: &mut Vec<(Handle, Unit)>| {
-                dead.extend(living.extract_if(.., |(_, unit)| is_doomed(unit)).map(|(handle, _)| handle));
+            let remainder = random.below(5);
+            let is_removed = |unit: &Unit| unit.name % 5 == remainder;
+            let mut mark_dead = |living: &mut Vec<(Handle, Unit)>| {
+                dead.extend(living.extract_if(.., |(_, unit)| is_removed(unit)).map(|(handle, _)| handle));
             };
             match random.below(4) {
                 0 => {
                     let new = |_| Unit { name: random.next_u64(), cell: random.below(7) as u32 };
-                    let units: Vec<_> = (0..lot * 3).map(new).collect();
+                    let units: Vec<_> = (0..remainder * 3).map(new).collect();
                     living.extend(table.spawn(units.clone()).map(|row| table.handle(row)).zip(units));
                 }
                 1 => {
-                    table.retain(|units, row| !is_doomed(&units.get(row)));
-                    bury(&mut living);
+                    table.retain(|units, row| !is_removed(&units.get(row)));
+                    mark_dead(&mut living);
                 }
                 2 => {
-                    bury(&mut living);
+                    mark_dead(&mut living);
                     table.remove(dead.iter().chain(&dead).copied());
                 }
                 _ => {
@@ -60,8 +58,9 @@ fn a_sort_is_stable_and_the_same_at_any_thread_count() {
             let mut units: Vec<_> = (0..rows).map(|name| Unit { name, cell: cell(name) as u32 }).collect();
             let mut table = Table::<Unit>::new();
             let handles: Vec<_> = table.spawn(units.clone()).map(|row| table.handle(row)).collect();
-            let starts =
-                on(threads, || table.sort_by_key(keys as usize, |units, row| units.cell[row]).to_vec());
+            let starts = on_threads(threads, || {
+                table.sort_by_key(keys as usize, |units, row| units.cell[row]).to_vec()
+            });
 
             units.sort_by_key(|unit| unit.cell);
             assert!(table.iter().eq(units.iter().copied()));
@@ -89,7 +88,7 @@ fn chunks_cover_each_row_once_at_any_thread_count() {
         let mark = |(first, units): (usize, UnitsMut)| {
             units.cell.iter_mut().for_each(|cell| *cell += first as u32 + 1);
         };
-        on(threads, || table.par_chunks_mut(7).for_each(mark));
+        on_threads(threads, || table.par_chunks_mut(7).for_each(mark));
         assert!(table.iter().all(|unit| u64::from(unit.cell) == unit.name / 7 * 7 + 1));
     }
 }

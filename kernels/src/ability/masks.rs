@@ -3,14 +3,15 @@
 //! Nothing branches on a unit, so a vector of units is decided at once. "The first row wins" is
 //! the lowest set bit.
 
-use rayon::prelude::*;
-use swarmbench_engine::{prefetch, vectorised};
+use std::ops::BitOrAssign;
 
-use super::{Columns, Mask, Thresholds};
-use crate::jobs;
+use rayon::prelude::*;
+use swarmbench_engine::{Split, job, prefetch, vectorised};
+
+use super::{Columns, Mask, Thresholds, thresholds::Threshold};
 
 /// The fewest units worth a job: about 30 µs of work.
-const JOB_UNITS: usize = 1 << 15;
+const SPLIT: Split = Split::at_least(1 << 15);
 
 /// The units that are decided together. One mask of each fills two AVX-512 registers.
 const LANES: usize = 64;
@@ -25,18 +26,17 @@ const UNITS_AHEAD: usize = 512;
 /// If the lengths differ.
 pub fn masks(table: &Thresholds, units: Columns, main: &mut [i8], fire: &mut [Mask]) {
     assert_one_length(units, main, fire);
-    let job = jobs::length(main.len(), 1, JOB_UNITS).next_multiple_of(LANES);
-    main.par_chunks_mut(job).zip(fire.par_chunks_mut(job)).enumerate().for_each(|(index, (main, fire))| {
-        vectorised(
-            #[inline(always)]
-            || {
-                let batches = main.chunks_mut(LANES).zip(fire.chunks_mut(LANES));
-                for (first, (main, fire)) in (index * job..).step_by(LANES).zip(batches) {
-                    fetch(units, first + UNITS_AHEAD);
-                    decide_columns(table, part(units, first, main.len()), main, fire);
-                }
-            },
-        );
+    let length = SPLIT.length(main.len()).next_multiple_of(LANES);
+    let jobs = main.par_chunks_mut(length).zip(fire.par_chunks_mut(length));
+    jobs.enumerate().for_each(|(index, (main, fire))| {
+        job(|| {
+            vectorised(
+                #[inline(always)]
+                || {
+                    decide_all(table, part(units, index * length, main.len()), main, fire, fetch);
+                },
+            );
+        });
     });
 }
 
@@ -45,8 +45,22 @@ pub fn masks(table: &Thresholds, units: Columns, main: &mut [i8], fire: &mut [Ma
 #[inline(always)]
 pub fn decide_columns(table: &Thresholds, units: Columns, main: &mut [i8], fire: &mut [Mask]) {
     assert_one_length(units, main, fire);
-    let ((mains, last_mains), (fires, last_fires)) = (main.as_chunks_mut(), fire.as_chunks_mut());
+    decide_all(table, units, main, fire, |_, _| ());
+}
+
+/// Calls `fetch` with the first of some units that it will soon come to.
+#[inline(always)]
+fn decide_all(
+    table: &Thresholds,
+    units: Columns,
+    main: &mut [i8],
+    fire: &mut [Mask],
+    fetch: impl Fn(Columns, usize),
+) {
+    let (mains, last_mains) = main.as_chunks_mut();
+    let (fires, last_fires) = fire.as_chunks_mut();
     for (batch, (main, fire)) in mains.iter_mut().zip(fires).enumerate() {
+        fetch(units, batch * LANES + UNITS_AHEAD);
         decide_lanes(table, part(units, batch * LANES, LANES), main, fire);
     }
     if !last_mains.is_empty() {
@@ -54,7 +68,7 @@ pub fn decide_columns(table: &Thresholds, units: Columns, main: &mut [i8], fire:
     }
 }
 
-/// Fewer than [`LANES`] units, padded.
+/// Decides for fewer than [`LANES`] units, by padding them.
 #[inline(always)]
 fn decide_few(table: &Thresholds, units: Columns, main: &mut [i8], fire: &mut [Mask]) {
     #[inline(always)]
@@ -73,7 +87,8 @@ fn decide_few(table: &Thresholds, units: Columns, main: &mut [i8], fire: &mut [M
         mana: &padded(units.mana),
         stamina: &padded(units.stamina),
     };
-    let (mut mains, mut fires) = ([0; LANES], [0; LANES]);
+    let mut mains = [0; LANES];
+    let mut fires = [0; LANES];
     decide_lanes(table, units, &mut mains, &mut fires);
     main.copy_from_slice(&mains[..main.len()]);
     fire.copy_from_slice(&fires[..fire.len()]);
@@ -81,19 +96,30 @@ fn decide_few(table: &Thresholds, units: Columns, main: &mut [i8], fire: &mut [M
 
 #[inline(always)]
 fn decide_lanes(table: &Thresholds, units: Columns, mains: &mut [i8; LANES], fires: &mut [Mask; LANES]) {
-    let [mut too_near, mut too_far, mut turned_away, mut unpaid] = [[0; LANES]; 4];
+    // Masks that come from floats are as wide as those, and are narrowed once rather than for each threshold.
+    let [mut too_near, mut too_far, mut turned_away] = [[0_u32; LANES]; 3];
     mark(&mut too_near, units.distance, &table.min_range, |distance, least| distance < least);
     mark(&mut too_far, units.distance, &table.max_range, |distance, most| distance > most);
     mark(&mut turned_away, units.facing, &table.min_facing, |facing, least| facing < least);
+    let [too_near, too_far, turned_away] = [narrowed(&too_near), narrowed(&too_far), narrowed(&turned_away)];
+    let mut aimless = [0; LANES];
+    for (mask, &distance) in aimless.iter_mut().zip(units.distance) {
+        *mask = only_if(distance < 0.0, Mask::MAX);
+    }
+    let mut unpaid: [Mask; LANES] = [0; LANES];
     mark(&mut unpaid, units.ammunition, &table.ammunition, |held, cost| held < cost);
     mark(&mut unpaid, units.mana, &table.mana, |held, cost| held < cost);
     mark(&mut unpaid, units.stamina, &table.stamina, |held, cost| held < cost);
 
+    let mut main_bits = [0; LANES];
     let &Thresholds { melee, ranged, charges, all, .. } = table;
+    // The compiler sizes its vectors by the widest value in a loop, so no float may enter this one.
     for lane in 0..LANES {
-        let held = units.equipment[lane] & only_if(units.distance[lane] >= 0.0, all);
-        let (loaded, temperament) = (held & !unpaid[lane], units.temperament[lane]);
-        let (melee, ranged) = (held & melee, loaded & ranged);
+        let held = units.equipment[lane] & all & !aimless[lane];
+        let loaded = held & !unpaid[lane];
+        let temperament = units.temperament[lane];
+        let melee = held & melee;
+        let ranged = loaded & ranged;
         let shoots = (temperament.prefers_range() & (ranged != 0)) | (melee == 0);
         let main = first(if shoots { ranged } else { melee });
 
@@ -103,18 +129,31 @@ fn decide_lanes(table: &Thresholds, units: Columns, mains: &mut [i8; LANES], fir
         let other = first(usable & !only_if(main & melee & !out_of_range != 0, ranged));
         let one = if usable & main != 0 { main } else { other };
         fires[lane] = if temperament.is_elite() { usable } else { one };
-        mains[lane] = row_of(main);
+        main_bits[lane] = main;
     }
+    mains.iter_mut().zip(main_bits).for_each(|(row, bit)| *row = row_of(bit));
 }
 
 /// Adds to each unit's mask the abilities whose threshold its value `fails`.
 #[inline(always)]
-fn mark<T: Copy>(masks: &mut [Mask; LANES], values: &[T], steps: &[(T, Mask)], fails: impl Fn(T, T) -> bool) {
-    for &(threshold, abilities) in steps {
+fn mark<T: Copy, M: From<Mask> + BitOrAssign>(
+    masks: &mut [M; LANES],
+    values: &[T],
+    steps: &[Threshold<T>],
+    fails: impl Fn(T, T) -> bool,
+) {
+    for &Threshold { value: threshold, abilities } in steps {
         for (mask, &value) in masks.iter_mut().zip(&values[..LANES]) {
-            *mask |= only_if(fails(value, threshold), abilities);
+            *mask |= if fails(value, threshold) { M::from(abilities) } else { M::from(0) };
         }
     }
+}
+
+#[inline(always)]
+fn narrowed(masks: &[u32; LANES]) -> [Mask; LANES] {
+    let mut narrow = [0; LANES];
+    narrow.iter_mut().zip(masks).for_each(|(narrow, &wide)| *narrow = wide as Mask);
+    narrow
 }
 
 #[inline(always)]
@@ -127,12 +166,12 @@ fn first(mask: Mask) -> Mask {
     mask & mask.wrapping_neg()
 }
 
-/// The row of a mask's one bit, or −1. Most vector units cannot count trailing zeros.
+/// The row of a mask's one bit, or −1. Vector units count ones sooner than trailing zeros.
 #[inline(always)]
 fn row_of(bit: Mask) -> i8 {
-    let digit = |rows: Mask, value| only_if(bit & rows != 0, value);
-    (digit(0xaaaa, 1) | digit(0xcccc, 2) | digit(0xf0f0, 4) | digit(0xff00, 8) | only_if(bit == 0, 0xff))
-        as i8
+    // The row is the number of ones below the bit: 16 if there is no bit.
+    let below = bit.wrapping_sub(1).count_ones() as Mask;
+    (below | only_if(bit == 0, Mask::MAX)) as i8
 }
 
 #[inline(always)]
@@ -169,5 +208,5 @@ fn assert_one_length(units: Columns, main: &[i8], fire: &[Mask]) {
     let Columns { distance, facing, temperament, equipment, cooling, ammunition, mana, stamina } = units;
     let wide = [distance.len(), facing.len(), temperament.len()];
     let narrow = [equipment, cooling, ammunition, mana, stamina, fire].map(<[u16]>::len);
-    assert!(wide == [main.len(); 3] && narrow == [main.len(); 6], "all columns have one length");
+    assert!(wide.into_iter().chain(narrow).all(|length| length == main.len()), "all columns have one length");
 }

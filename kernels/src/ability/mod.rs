@@ -20,7 +20,8 @@
 //! let rifle = Ability::new(Role::Ranged, 1.0..=10.0, 0.9, Resources::new(1, 0, 0));
 //! let kit = vec![Held::new(0, 0), Held::new(1, 0)];
 //! let mut bot = Unit::new(Temperament::new(false, false), Resources::new(30, 0, 100), kit);
-//! (bot.distance, bot.facing) = (8.0, 1.0);
+//! bot.distance = 8.0;
+//! bot.facing = 1.0;
 //!
 //! // It runs in for the sword, and shoots on the way.
 //! let decision = ability::decide(&[sword, rifle], &bot);
@@ -36,10 +37,12 @@ mod masks;
 mod reference;
 mod table;
 mod thresholds;
+mod typical;
 mod unit;
 
 pub use masks::{decide_columns, masks as tuned};
 pub use reference::{decide, reference};
 pub use table::{Ability, MOST_ABILITIES, Mask, Resources, Role, rows};
 pub use thresholds::Thresholds;
+pub use typical::typical;
 pub use unit::{Columns, ColumnsMut, Decision, Held, Row, Temperament, Unit};

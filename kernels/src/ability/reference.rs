@@ -1,12 +1,12 @@
 //! The definition: one struct for each unit, with a list of its abilities.
 
 use rayon::prelude::*;
+use swarmbench_engine::{Split, job};
 
 use super::{Ability, Decision, Held, Role, Unit};
-use crate::jobs;
 
 /// The fewest units worth a job: about 40 µs of work.
-const JOB_UNITS: usize = 2048;
+const SPLIT: Split = Split::at_least(2048);
 
 /// The decision of each of `units`.
 ///
@@ -15,11 +15,13 @@ const JOB_UNITS: usize = 2048;
 /// If the lengths differ, or as [`decide`].
 pub fn reference(table: &[Ability], units: &[Unit], decisions: &mut [Decision]) {
     assert_eq!(units.len(), decisions.len(), "each unit has one decision");
-    let job = jobs::length(units.len(), 1, JOB_UNITS);
-    decisions.par_chunks_mut(job).zip(units.par_chunks(job)).for_each(|(decisions, units)| {
-        for (decision, unit) in decisions.iter_mut().zip(units) {
-            *decision = decide(table, unit);
-        }
+    let length = SPLIT.length(units.len());
+    decisions.par_chunks_mut(length).zip(units.par_chunks(length)).for_each(|(decisions, units)| {
+        job(|| {
+            for (decision, unit) in decisions.iter_mut().zip(units) {
+                *decision = decide(table, unit);
+            }
+        });
     });
 }
 

@@ -10,7 +10,7 @@ pub type Mask = u16;
 /// The most rows in a table.
 pub const MOST_ABILITIES: usize = Mask::BITS as usize;
 
-/// The rows in `mask`, the first first.
+/// The rows in `mask`, the lowest first.
 #[inline(always)]
 pub fn rows(mask: Mask) -> impl Iterator<Item = usize> {
     ones(mask.into())
@@ -24,14 +24,14 @@ pub enum Role {
     Melee,
     /// A weapon that can be the main ability while it is loaded.
     Ranged,
-    /// Never the main ability. It is slipped in between that one's uses.
+    /// Never the main ability. It is used while the main ability cannot be.
     Support,
-    /// Never the main ability. It is used only to get into that one's range.
+    /// Never the main ability. It is used only to get into the main ability's range.
     Charge,
 }
 
 impl Role {
-    /// Whether it can be a main ability.
+    /// Whether the role can be that of a main ability.
     #[inline]
     pub const fn is_weapon(self) -> bool {
         matches!(self, Self::Melee | Self::Ranged)
@@ -42,7 +42,7 @@ impl Role {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Resources {
-    /// Rounds.
+    /// Rounds of ammunition.
     pub ammunition: u16,
     /// Points of mana.
     pub mana: u16,
@@ -51,13 +51,13 @@ pub struct Resources {
 }
 
 impl Resources {
-    /// So much of each.
+    /// So much of each resource.
     #[inline(always)]
     pub const fn new(ammunition: u16, mana: u16, stamina: u16) -> Self {
         Self { ammunition, mana, stamina }
     }
 
-    /// Whether there is enough of each to pay `cost`.
+    /// Whether there is enough of each resource to pay `cost`.
     #[inline(always)]
     pub const fn covers(self, cost: Self) -> bool {
         self.ammunition >= cost.ammunition && self.mana >= cost.mana && self.stamina >= cost.stamina
@@ -76,11 +76,11 @@ impl Resources {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ability {
-    /// Its part in a decision.
+    /// The ability's part in a decision.
     pub role: Role,
     /// The least distance to the target.
     pub min_range: f32,
-    /// The greatest.
+    /// The greatest distance to the target.
     pub max_range: f32,
     /// The least [facing](super::Unit::facing): the cosine of half its arc.
     pub min_facing: f32,
@@ -96,7 +96,7 @@ impl Ability {
 
     /// Whether a target at `distance` is within its range.
     #[inline(always)]
-    pub fn reaches(&self, distance: f32) -> bool {
+    pub(super) fn reaches(&self, distance: f32) -> bool {
         self.min_range <= distance && distance <= self.max_range
     }
 }

@@ -1,11 +1,18 @@
-//! An ability table turned on its side: for each number of a unit, the values at which it matters.
+//! An ability table by column: for each number of a unit, the values at which it matters.
 
 use arrayvec::ArrayVec;
 
 use super::{Ability, MOST_ABILITIES, Mask, Role};
 
-/// Values, each with the abilities that ask for it.
-pub(super) type Steps<T> = ArrayVec<(T, Mask), MOST_ABILITIES>;
+/// A value, and the abilities that ask for it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Threshold<T> {
+    pub(super) value: T,
+    pub(super) abilities: Mask,
+}
+
+/// The distinct values of one column of the table.
+type Steps<T> = ArrayVec<Threshold<T>, MOST_ABILITIES>;
 
 /// A table as [`tuned`](super::tuned) reads it. Abilities that ask for the same value share one
 /// comparison, and a demand that every unit meets gets none.
@@ -24,6 +31,8 @@ pub struct Thresholds {
 }
 
 impl Thresholds {
+    /// Prepares `table`. A game does so once, and keeps the result.
+    ///
     /// # Panics
     ///
     /// If `table` has more than [`MOST_ABILITIES`] rows.
@@ -53,9 +62,9 @@ fn steps<T: PartialEq>(table: &[Ability], demand: impl Fn(&Ability) -> Option<T>
     let mut steps = Steps::new();
     for (row, ability) in table.iter().enumerate() {
         let Some(value) = demand(ability) else { continue };
-        match steps.iter_mut().find(|step| step.0 == value) {
-            Some(step) => step.1 |= 1 << row,
-            None => steps.push((value, 1 << row)),
+        match steps.iter_mut().find(|step| step.value == value) {
+            Some(step) => step.abilities |= 1 << row,
+            None => steps.push(Threshold { value, abilities: 1 << row }),
         }
     }
     steps

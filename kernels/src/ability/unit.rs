@@ -20,7 +20,7 @@ impl Temperament {
         self.0 & 1 != 0
     }
 
-    /// Whether it fires everything at once.
+    /// Whether the unit fires everything at once.
     #[inline(always)]
     pub const fn is_elite(self) -> bool {
         self.0 & 2 != 0
@@ -32,11 +32,11 @@ impl Temperament {
     }
 }
 
-/// An ability in a unit's hands.
+/// An ability that a unit holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Held {
-    /// Its row in the table.
+    /// The ability's row in the table.
     pub row: u8,
     /// The ticks until it can be used again.
     pub cooldown: u16,
@@ -53,15 +53,15 @@ impl Held {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Unit {
-    /// How far off its target is. Negative if it has none.
+    /// How far off the unit's target is. Negative if it has none.
     pub distance: f32,
     /// The cosine of the angle between its heading and the way to its target.
     pub facing: f32,
-    /// How it likes to fight.
+    /// How the unit likes to fight.
     pub temperament: Temperament,
-    /// What it can pay with.
+    /// What the unit can pay with.
     pub resources: Resources,
-    /// What it holds, in the order of the table.
+    /// What the unit holds, in the order of the table.
     pub abilities: Vec<Held>,
 }
 
@@ -74,37 +74,37 @@ impl Unit {
         Self { distance: Self::NO_TARGET, facing: 1.0, temperament, resources, abilities }
     }
 
-    /// The abilities that it holds.
+    /// The abilities that the unit holds.
     pub fn equipment(&self) -> Mask {
         self.abilities.iter().fold(0, |mask, held| mask | 1 << held.row)
     }
 }
 
 columns! {
-    /// A [`Unit`] whose list has become two masks.
+    /// A [`Unit`] whose list has become two masks, as [`typical`](super::typical) reads it.
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
     pub struct Row {
         /// See [`Unit::distance`].
         pub distance: f32,
         /// See [`Unit::facing`].
         pub facing: f32,
-        /// How it likes to fight.
+        /// How the unit likes to fight.
         pub temperament: Temperament,
-        /// The abilities that it holds.
+        /// The abilities that the unit holds.
         pub equipment: Mask,
         /// The abilities whose cooldown is not over.
         pub cooling: Mask,
-        /// Its rounds.
+        /// The unit's rounds of ammunition.
         pub ammunition: u16,
-        /// Its mana.
+        /// The unit's mana.
         pub mana: u16,
-        /// Its stamina.
+        /// The unit's stamina.
         pub stamina: u16,
     }
     /// Units as [`tuned`](super::tuned) reads them. All columns have one length.
     #[derive(Debug)]
     pub struct Columns;
-    /// The same, to change.
+    /// The columns of units, to change.
     #[derive(Debug)]
     pub struct ColumnsMut;
 }
@@ -144,15 +144,15 @@ impl From<Row> for Unit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Decision {
-    /// The row of the ability that it steers by, usable or not, or −1 for none.
+    /// The row of the ability that the unit steers by, usable or not, or −1 for none.
     pub main: i8,
-    /// All that it fires, the main ability included. Each could be paid for on its own.
+    /// All that the unit fires, the main ability included. Each could be paid for on its own.
     pub fire: Mask,
 }
 
 impl Decision {
-    /// That of a unit with no target.
-    pub const NONE: Self = Self::new(-1, 0);
+    /// The decision of a unit with no target.
+    pub(super) const NONE: Self = Self::new(-1, 0);
 
     /// Steers by `main`, and fires `fire`.
     #[inline(always)]
@@ -160,7 +160,7 @@ impl Decision {
         Self { main, fire }
     }
 
-    /// What it fires besides its main ability.
+    /// What the unit fires besides its main ability.
     pub fn secondary(self) -> Mask {
         self.fire & !Mask::checked_shl(1, self.main as u32).unwrap_or(0)
     }

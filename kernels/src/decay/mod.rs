@@ -21,11 +21,12 @@ mod tiles;
 mod vectors;
 
 pub use reference::reference;
+use swarmbench_engine::Split;
 pub use tiles::{TILE, occupied_tiles, tiles as tuned};
 pub use vectors::vectors;
 
 /// The fewest cells worth a job: about 20 µs of work, which is what waking a worker can cost.
-const JOB_CELLS: usize = 1 << 19;
+const SPLIT: Split = Split::at_least(1 << 19);
 
 /// How much evaporates in one pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

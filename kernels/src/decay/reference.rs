@@ -1,15 +1,13 @@
 //! The definition, cell by cell.
 
 use rayon::prelude::*;
+use swarmbench_engine::job;
 
-use super::{JOB_CELLS, Rule};
-use crate::jobs;
+use super::{Rule, SPLIT};
 
 /// Decays every cell in a plain loop.
 pub fn reference(field: &mut [u16], rule: Rule) {
-    field.par_chunks_mut(jobs::length(field.len(), 1, JOB_CELLS)).for_each(|cells| {
-        for cell in cells {
-            *cell = rule.apply(*cell);
-        }
+    field.par_chunks_mut(SPLIT.length(field.len())).for_each(|cells| {
+        job(|| cells.iter_mut().for_each(|cell| *cell = rule.apply(*cell)));
     });
 }

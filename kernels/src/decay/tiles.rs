@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use swarmbench_engine::{BitGrid, ones, prefetch, vectorised};
+use swarmbench_engine::{BitGrid, job, ones, prefetch, vectorised};
 
-use super::{JOB_CELLS, Rule, vectors::Lanes};
-use crate::jobs;
+use super::{Rule, SPLIT, vectors::Lanes};
+use crate::rows;
 
 /// The side of a tile, in cells. Tiles at the right and bottom edges may be smaller.
 pub const TILE: usize = 64;
@@ -26,7 +26,7 @@ const LEAST_IN_LANES: usize = 256;
 ///
 /// If `field` is not whole rows of `width`.
 pub fn occupied_tiles(field: &[u16], width: usize) -> BitGrid {
-    let mut mask = BitGrid::new(width.div_ceil(TILE), jobs::height(field.len(), width).div_ceil(TILE));
+    let mut mask = BitGrid::new(width.div_ceil(TILE), rows::height(field.len(), width).div_ceil(TILE));
     for (y, band) in field.chunks((width * TILE).max(1)).enumerate() {
         for x in 0..mask.width() {
             mask.set(x, y, holds_chemical(band, width, x));
@@ -43,21 +43,28 @@ pub fn occupied_tiles(field: &[u16], width: usize) -> BitGrid {
 ///
 /// If `field` is not whole rows of `width`, or `occupied` is not one bit for each of its tiles.
 pub fn tiles(field: &mut [u16], width: usize, occupied: &mut BitGrid, rule: Rule) {
-    let tiles = (width.div_ceil(TILE), jobs::height(field.len(), width).div_ceil(TILE));
-    assert_eq!((occupied.width(), occupied.height()), tiles, "the mask does not match the field");
+    let tile_rows = rows::height(field.len(), width).div_ceil(TILE);
+    assert_eq!(
+        (occupied.width(), occupied.height()),
+        (width.div_ceil(TILE), tile_rows),
+        "the mask does not match the field"
+    );
     if field.len() < LEAST_SKIPPING {
         return decay_whole(field, width, occupied.words_mut(), rule);
     }
-    let (band_cells, band_words) = (width * TILE, occupied.words_per_row());
+    let band_cells = width * TILE;
+    let band_words = occupied.words_per_row();
     let work = (occupied.count_ones() * TILE * TILE).min(field.len());
-    let bands = tiles.1.div_ceil(jobs::count(work, JOB_CELLS));
+    let bands = tile_rows.div_ceil(SPLIT.count(work));
     // A job owns whole bands of tiles, with their rows of the mask.
     let masks = occupied.words_mut().par_chunks_mut(bands * band_words);
     field.par_chunks_mut(bands * band_cells).zip(masks).for_each(|(cells, masks)| {
-        vectorised(
-            #[inline(always)]
-            || decay_bands(cells, width, masks, &Lanes::new(rule)),
-        );
+        job(|| {
+            vectorised(
+                #[inline(always)]
+                || decay_bands(cells, width, masks, &Lanes::new(rule)),
+            );
+        });
     });
 }
 
@@ -77,17 +84,22 @@ fn decay_whole(field: &mut [u16], width: usize, masks: &mut [u64], rule: Rule) {
 
 #[inline(always)]
 fn decay_bands(cells: &mut [u16], width: usize, masks: &mut [u64], lanes: &Lanes) {
-    let (band_cells, columns) = (width * TILE, width.div_ceil(TILE));
+    let band_cells = width * TILE;
+    let columns = width.div_ceil(TILE);
     // A tile waits until the next is known, so that the prefetching runs on from one to the other.
     let mut waiting = None;
+    // Full bands that follow each other are one run, which is aligned once.
+    let mut run_start = 0;
     for (top, mask) in (0..).step_by(band_cells).zip(masks.chunks(columns.div_ceil(64))) {
         let marked: usize = mask.iter().map(|word| word.count_ones() as usize).sum();
         // Zero stays zero, and from about half full one straight run beats hopping over the gaps.
         if marked * 2 > columns {
-            let end = cells.len().min(top + band_cells);
-            lanes.decay(&mut cells[top..end]);
             continue;
         }
+        if run_start < top {
+            lanes.decay(&mut cells[run_start..top]);
+        }
+        run_start = top + band_cells;
         for (index, &word) in mask.iter().enumerate() {
             for corner in ones(word).map(|bit| top + (index * 64 + bit) * TILE) {
                 if let Some(before) = waiting.replace(corner) {
@@ -96,12 +108,17 @@ fn decay_bands(cells: &mut [u16], width: usize, masks: &mut [u64], lanes: &Lanes
             }
         }
     }
+    if let Some(run) = cells.get_mut(run_start..) {
+        lanes.decay(run);
+    }
     if let Some(last) = waiting {
         decay_tile(cells, width, last, last, lanes);
     }
     unmark_empty(cells, width, masks);
 }
 
+/// Unmarks the tiles that hold no chemical.
+///
 /// It steps from band to band by hand, which needs no division and suits a field with no cells.
 #[inline(always)]
 fn unmark_empty(mut cells: &[u16], width: usize, masks: &mut [u64]) {
@@ -113,7 +130,8 @@ fn unmark_empty(mut cells: &[u16], width: usize, masks: &mut [u64]) {
         }
         first_tile += 64;
         if first_tile * TILE >= width {
-            (cells, first_tile) = (&cells[band.len()..], 0);
+            cells = &cells[band.len()..];
+            first_tile = 0;
         }
     }
 }

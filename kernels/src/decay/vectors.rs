@@ -3,18 +3,19 @@
 use std::hint::black_box;
 
 use rayon::prelude::*;
-use swarmbench_engine::{prefetch, vectorised};
+use swarmbench_engine::{job, prefetch, vectorised};
 
-use super::{JOB_CELLS, Rule};
-use crate::jobs;
+use super::{Rule, SPLIT};
 
 /// Decays every cell with the widest vectors that the processor has.
 pub fn vectors(field: &mut [u16], rule: Rule) {
-    field.par_chunks_mut(jobs::length(field.len(), 1, JOB_CELLS)).for_each(|cells| {
-        vectorised(
-            #[inline(always)]
-            || Lanes::new(rule).decay(cells),
-        );
+    field.par_chunks_mut(SPLIT.length(field.len())).for_each(|cells| {
+        job(|| {
+            vectorised(
+                #[inline(always)]
+                || Lanes::new(rule).decay(cells),
+            );
+        });
     });
 }
 

@@ -2,9 +2,10 @@
 
 use std::array;
 
-use crate::point::{Point, Rank};
+use crate::spatial::point::{Point, Rank};
 
-/// The probes in a group: one AVX-512 register, or two of AVX2.
+/// The probes in a group: one AVX-512 register, or two of AVX2. Groups of 8 were up to 6% faster on an
+/// idle host and up to 13% slower on a busy one, and slower still with both runs of candidates in one loop.
 pub(super) const LANES: usize = 16;
 
 /// A group of probes, each with the best blocker so far.
@@ -25,17 +26,19 @@ impl Lanes {
             y: array::from_fn(|lane| group[lane].position.y),
             vehicle: array::from_fn(|lane| group[lane].id),
             least: [(radius * radius).to_bits() as i32; LANES],
-            blocker: [Rank::NOBODY; LANES],
+            blocker: [Rank::NO_ID; LANES],
         }
     }
 
     #[inline(always)]
-    pub(super) fn meet(&mut self, Point { position, id }: Point) {
+    pub(super) fn consider(&mut self, Point { position, id }: Point) {
         for lane in 0..LANES {
-            let (dx, dy) = (self.x[lane] - position.x, self.y[lane] - position.y);
+            let dx = self.x[lane] - position.x;
+            let dy = self.y[lane] - position.y;
             let distance = (dx * dx + dy * dy).to_bits() as i32;
             let distance = if self.vehicle[lane] == id { i32::MAX } else { distance };
-            let (least, blocker) = (self.least[lane], self.blocker[lane]);
+            let least = self.least[lane];
+            let blocker = self.blocker[lane];
             let tied = if distance == least { blocker.min(id) } else { blocker };
             self.blocker[lane] = if distance < least { id } else { tied };
             self.least[lane] = least.min(distance);

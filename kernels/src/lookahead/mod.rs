@@ -8,7 +8,8 @@
 //! use glam::{Vec2, vec2};
 //! use swarmbench_kernels::lookahead::{self, Rule, Scratch};
 //!
-//! let (position, heading) = ([vec2(0.0, 0.0), vec2(2.0, 0.0)], [Vec2::X; 2]);
+//! let position = [vec2(0.0, 0.0), vec2(2.0, 0.0)];
+//! let heading = [Vec2::X; 2];
 //! let mut blocker = [0; 2];
 //! lookahead::tuned(&position, &heading, Rule::new(1.1, 1.5), &mut blocker, &mut Scratch::default());
 //! assert_eq!(blocker, [1, -1]);
@@ -19,24 +20,33 @@
 //!
 //! # What bounds it
 //!
-//! Instructions, spread over many short loops. On evenly spread vehicles, the distance tests of
-//! [`tuned`] are a fifth of its time. Grouping vehicles and probes by band is a third, sorting each
-//! band a quarter, and the rest moves probes into lanes and answers back. Each step works in L1 or L2
-//! and streams to memory, so the time for a vehicle grows little with their number. Where vehicles
-//! cluster or the radius grows, the distance tests take over, until a group of probes has so many
-//! candidates that a tree is faster.
+//! Sorting. On evenly spread vehicles, the distance tests of [`tuned`] are a quarter of its time. Grouping the
+//! vehicles by strip is another, sorting each strip a third, and the rest brings the answers back. Those steps
+//! move one vehicle at a time, so vectors do not help them. Each works in L1 or L2 and streams to memory, so the
+//! time for a vehicle grows little with their number. Where vehicles cluster or the radius grows, a grid takes
+//! over from the strips, until a group of probes has so many candidates that a tree is faster.
 
+mod columns;
 mod crowds;
 mod grid;
+mod hash_grid;
 mod lanes;
 mod reference;
+mod strips;
 mod sweep;
+mod tuned;
+mod typical;
 
+pub use columns::{ColumnsScratch, columns};
 use glam::Vec2;
-pub use grid::{Scratch, grid as tuned};
 pub use reference::{blocker_of, reference};
+pub use tuned::{Scratch, tuned};
+pub use typical::{TypicalScratch, typical};
 
-use crate::point::assert_ids_fit;
+use crate::spatial::point::assert_ids_fit;
+
+/// Fewer vehicles are sorted in less time than it takes to wake a second thread.
+const LEAST_SHARED: usize = 1 << 13;
 
 /// Where a vehicle looks.
 #[derive(Clone, Copy, Debug, PartialEq)]

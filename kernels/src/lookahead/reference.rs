@@ -24,11 +24,13 @@ pub fn reference(position: &[Vec2], heading: &[Vec2], rule: Rule, blocker: &mut 
 /// If there is no such vehicle.
 pub fn blocker_of(vehicle: usize, position: &[Vec2], heading: &[Vec2], rule: Rule) -> i32 {
     let probe = rule.probe(position[vehicle], heading[vehicle]);
-    let (mut blocker, mut least) = (-1, rule.radius * rule.radius);
+    let mut blocker = -1;
+    let mut least = rule.radius * rule.radius;
     for (other, place) in position.iter().enumerate() {
         let distance = place.distance_squared(probe);
         if distance <= least && other != vehicle && (distance < least || blocker == -1) {
-            (blocker, least) = (other as i32, distance);
+            blocker = other as i32;
+            least = distance;
         }
     }
     blocker

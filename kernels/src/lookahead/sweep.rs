@@ -9,13 +9,13 @@ use std::{
 use swarmbench_engine::prefetch;
 
 use super::{
-    crowds::PutOff,
+    crowds::Deferred,
     lanes::{LANES, Lanes},
 };
-use crate::{
-    neighbours::Helix,
+use crate::spatial::{
     point::Point,
-    slot_sort::{Bands, Sorted, Sorter, room},
+    slot_sort::{Bands, Capacity, Sorted, Sorter, first_items},
+    wrapped_grid::WrappedGrid,
 };
 
 /// With more candidates than this, a group is answered sooner from a tree.
@@ -25,7 +25,7 @@ const MOST_CANDIDATES: usize = 1500;
 pub(super) struct Pass<'a> {
     pub(super) vehicles: &'a Bands,
     pub(super) probes: &'a Bands,
-    pub(super) helix: Helix,
+    pub(super) grid: WrappedGrid,
     pub(super) radius: f32,
     /// A blocker for each of `probes.points`.
     pub(super) answers: &'a [AtomicI32],
@@ -38,10 +38,10 @@ pub(super) struct Sweep {
     sorter: Sorter,
     ends: Vec<u32>,
     answers: Vec<u32>,
-    pub(super) put_off: PutOff,
+    pub(super) deferred: Deferred,
 }
 
-/// The vehicles of one band and the next, by slot. A band is longer than the helix's pitch, so
+/// The vehicles of one band and the next, by slot. A band is longer than the grid's pitch, so
 /// these are all that the first band's probes can meet.
 #[derive(Debug, Default)]
 struct Window {
@@ -50,40 +50,56 @@ struct Window {
     starts: Vec<u32>,
 }
 
-impl Sweep {
-    /// Forgets the vehicles of the pass before.
-    pub(super) fn start(&mut self) {
-        self.window.band = None;
+impl Capacity for Sweep {
+    fn capacity(&self) -> usize {
+        self.sorter.capacity()
     }
 
-    /// Answers the probes of `band`, or puts them off.
+    fn reserve(&mut self, points: usize) {
+        self.sorter.reserve(points);
+        let room = self.sorter.capacity();
+        self.answers.reserve_exact(room.saturating_sub(self.answers.len()));
+        self.window.vehicles.clear();
+        self.window.vehicles.reserve_exact(2 * room);
+    }
+}
+
+impl Sweep {
+    /// Forgets the vehicles of the pass before, and makes room for bands of so many `slots`.
+    pub(super) fn start(&mut self, slots: usize) {
+        self.window.band = None;
+        self.window.starts.resize(2 * slots + 1, 0);
+        self.ends.resize(slots, 0);
+    }
+
+    /// Answers the probes of `band`, or defers them.
     #[inline(always)]
     pub(super) fn answer(&mut self, pass: &Pass<'_>, band: usize) {
-        let (helix, window) = (pass.helix, &mut self.window);
+        let grid = pass.grid;
+        let window = &mut self.window;
         window.move_to(pass, band, &mut self.sorter);
-        let ends = room(&mut self.ends, pass.probes.band_slots());
         let Sorted { points: probes, slots, order } =
-            self.sorter.sort(pass.probes, band, move |probe| helix.corner_slot(probe), ends);
-        let answers = room(&mut self.answers, probes.len());
+            self.sorter.sort(pass.probes, band, move |probe| grid.corner_slot(probe), &mut self.ends);
+        let answers = first_items(&mut self.answers, probes.len());
         let bands = pass.probes.count();
-        let mut next_vehicles = Lines::of(pass.vehicles.pieces((band + 2) % bands));
-        let mut next_probes = Lines::of(pass.probes.pieces((band + 1) % bands));
-        let mut own_answers = Lines::of(pass.probes.pieces(band));
+        let mut next_vehicles = Prefetcher::of(pass.vehicles.pieces((band + 2) % bands));
+        let mut next_probes = Prefetcher::of(pass.probes.pieces((band + 1) % bands));
+        let mut own_answers = Prefetcher::of(pass.probes.pieces(band));
 
         let (groups, rest) = order.as_chunks::<LANES>();
         // Spare lanes repeat the last probe, and so write its answer again.
         let padded = rest.last().map(|last| array::from_fn(|lane| *rest.get(lane).unwrap_or(last)));
         for indices in groups.iter().chain(&padded) {
-            let (first, last) =
-                (slots[indices[0] as usize] as usize, slots[indices[LANES - 1] as usize] as usize);
+            let first = slots[indices[0] as usize] as usize;
+            let last = slots[indices[LANES - 1] as usize] as usize;
             let runs =
-                [window.run(first, last + 1), window.run(first + helix.pitch(), last + 1 + helix.pitch())];
+                [window.run(first, last + 1), window.run(first + grid.pitch(), last + 1 + grid.pitch())];
             let mut group = [Point::default(); LANES];
             for (probe, &index) in group.iter_mut().zip(indices) {
                 *probe = probes[index as usize];
             }
             if runs[0].len() + runs[1].len() > MOST_CANDIDATES {
-                self.put_off.add(group, runs);
+                self.deferred.add(group, runs);
                 continue;
             }
             // The arithmetic below needs no memory, so the next band is loaded behind it.
@@ -93,14 +109,14 @@ impl Sweep {
             let mut lanes = Lanes::new(&group, pass.radius);
             for run in runs {
                 for &candidate in &window.vehicles[run] {
-                    lanes.meet(candidate);
+                    lanes.consider(candidate);
                 }
             }
             for (&index, blocker) in indices.iter().zip(lanes.blocker) {
                 answers[index as usize] = blocker;
             }
         }
-        self.put_off.keep_candidates(&window.vehicles);
+        self.deferred.keep_candidates(&window.vehicles);
 
         let mut answers = &*answers;
         for piece in pass.probes.pieces(band) {
@@ -116,8 +132,8 @@ impl Sweep {
 impl Window {
     #[inline(always)]
     fn move_to(&mut self, pass: &Pass<'_>, band: usize, sorter: &mut Sorter) {
-        let (helix, slots) = (pass.helix, pass.vehicles.band_slots());
-        self.starts.resize(2 * slots + 1, 0);
+        let grid = pass.grid;
+        let slots = pass.vehicles.band_slots();
         let kept = self.band.replace(band).is_some_and(|before| before + 1 == band);
         if kept {
             let (first, second) = self.starts[1..].split_at_mut(slots);
@@ -128,9 +144,10 @@ impl Window {
             self.vehicles.clear();
         }
         for half in usize::from(kept)..2 {
-            let (ends, before) = (&mut self.starts[1 + half * slots..][..slots], self.vehicles.len() as u32);
+            let ends = &mut self.starts[1 + half * slots..][..slots];
+            let before = self.vehicles.len() as u32;
             let band = (band + half) % pass.vehicles.count();
-            let sorted = sorter.sort(pass.vehicles, band, move |position| helix.slot(position), ends);
+            let sorted = sorter.sort(pass.vehicles, band, move |position| grid.slot(position), ends);
             self.vehicles.extend(sorted.in_order());
             ends.iter_mut().for_each(|end| *end += before);
         }
@@ -144,12 +161,12 @@ impl Window {
 }
 
 /// Prefetches a band's pieces, a group's worth at a time.
-struct Lines<I> {
+struct Prefetcher<I> {
     piece: Range<usize>,
     later: I,
 }
 
-impl<I: Iterator<Item = Range<usize>>> Lines<I> {
+impl<I: Iterator<Item = Range<usize>>> Prefetcher<I> {
     #[inline(always)]
     fn of(pieces: I) -> Self {
         Self { piece: 0..0, later: pieces }
@@ -161,7 +178,7 @@ impl<I: Iterator<Item = Range<usize>>> Lines<I> {
             let Some(piece) = self.later.next() else { return };
             self.piece = piece;
         }
-        // A little more than a group's worth, as the next band may be the longer.
+        // It fetches a little more than a group's worth, as the next band may be the longer.
         let per_line = 64 / size_of::<T>();
         for _ in 0..LANES / per_line + 1 {
             prefetch(items, self.piece.start);

@@ -19,25 +19,27 @@
 //!
 //! # What bounds it
 //!
-//! Building the grid is two fifths of [`tuned`]: a counting sort, bound by its scattered writes. Each
-//! seeker depends on the removals before it, but its cells do not, so they are prefetched. What remains
-//! is the latency of a chain: find the nearest, test that the window sufficed, find what it clears.
+//! Building the grid is half of [`tuned`]: a counting sort, bound by its scattered writes, and the only step that
+//! threads share. Seekers search in batches, so that their cache misses overlap, and then take their turns.
 //! Seekers in a hole descend the hierarchy, and open every box on the rim that is about as near as the
-//! answer. Those branches cannot be predicted.
+//! answer. Those branches cannot be predicted. Where thousands of targets are about equally near, as
+//! from the centre of a ring, each turn scans all that are left, and vector arithmetic is the bound.
 
+mod adaptive;
+mod batches;
 mod columns;
-mod grid;
-mod index;
-mod lattice;
+mod costs;
+mod list;
 mod reference;
+mod typical;
 
+pub use adaptive::{Scratch, adaptive as tuned};
 use glam::Vec2;
-pub use grid::{Scratch, grid as tuned};
-pub use index::TargetIndex;
-pub use lattice::LatticeIndex;
 pub use reference::reference;
+pub use typical::{TypicalScratch, typical};
 
-use crate::point::assert_ids_fit;
+use crate::spatial::point::assert_ids_fit;
+pub use crate::spatial::{lattice_index::LatticeIndex, target_index::TargetIndex};
 
 fn assert_one_row_a_seeker(targets: &[Vec2], seekers: &[Vec2], taken: &[i32]) {
     assert_eq!(seekers.len(), taken.len(), "the columns differ in length");

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::assert_one_row_a_seeker;
+use crate::spatial::point::Point;
 
 /// Hands out `targets` by linear search.
 ///
@@ -11,20 +12,21 @@ use super::assert_one_row_a_seeker;
 /// If `seekers` and `taken` differ in length, or there are 2³¹ targets or more.
 pub fn reference(targets: &[Vec2], seekers: &[Vec2], clear: f32, taken: &mut [i32]) {
     assert_one_row_a_seeker(targets, seekers, taken);
-    let mut left: Vec<(i32, Vec2)> = (0..).zip(targets.iter().copied()).collect();
+    let mut left: Vec<Point> = Point::numbered(0, targets.iter().copied()).collect();
     for (&seeker, taken) in seekers.iter().zip(taken) {
         let Some(&(mut nearest)) = left.first() else {
             *taken = -1;
             continue;
         };
-        let mut least = nearest.1.distance_squared(seeker);
+        let mut least = nearest.position.distance_squared(seeker);
         for &target in &left {
-            let distance = target.1.distance_squared(seeker);
+            let distance = target.position.distance_squared(seeker);
             if distance < least {
-                (nearest, least) = (target, distance);
+                nearest = target;
+                least = distance;
             }
         }
-        *taken = nearest.0;
-        left.retain(|target| target.1.distance_squared(nearest.1) > clear * clear);
+        *taken = nearest.id as i32;
+        left.retain(|target| target.position.distance_squared(nearest.position) > clear * clear);
     }
 }

@@ -1,4 +1,19 @@
-//! Who is near? A grid over moving points, cheap enough to rebuild every tick.
+//! Who is around me?
+//!
+//! | type | suits |
+//! |---|---|
+//! | [`Neighbours`] | all agents ask at once, in 2D or 3D: a sum over each one's neighbours, or its `k` nearest |
+//! | [`NeighbourGrid`] | single questions in 2D, from any point and with any radius |
+//!
+//! ```
+//! use swarmbench_kernels::neighbours::{Among, NO_VALUES, Neighbours};
+//!
+//! let mut neighbours = Neighbours::default();
+//! neighbours.rebuild(&[[0.0, 0.0], [1.0, 0.0], [0.0, -0.5], [1e9, 0.0]], 1.5);
+//! let sums = neighbours.sum(Among::All, NO_VALUES, |pair| [1.0, pair.delta[0], pair.delta[1]]);
+//! assert_eq!(sums.of(0), [2.0, 1.0, -0.5]);
+//! assert!(neighbours.nearest(5).of(0).eq([2, 1]));
+//! ```
 //!
 //! ```
 //! use glam::vec2;
@@ -14,155 +29,59 @@
 //! ```
 //!
 //! For agents of mixed sizes, ask with the largest radius and test each one's own in the closure.
-//! Static obstacles go in a second grid that is built once.
+//! Static obstacles go in a `NeighbourGrid` that is built once.
 
-mod helix;
+mod answers;
+mod block;
+mod estimate;
+mod lanes;
+mod nearest;
+mod pairs;
+mod tree;
+pub(crate) mod uniform_grid;
+mod within;
 
-use std::{hint::select_unpredictable, ops::Range};
+pub use answers::{Nearest, Sums, Term};
+pub use block::{Among, NO_VALUES, Neighbours};
+pub use estimate::estimate_pairs;
+pub(crate) use lanes::array_of;
+pub use pairs::Pair;
 
-use glam::Vec2;
-pub(crate) use helix::Helix;
-use swarmbench_engine::prefetch;
+pub use crate::spatial::neighbour_grid::NeighbourGrid;
+use crate::spatial::point::Rank;
 
-use crate::{
-    point::{Point, Rank, assert_ids_fit},
-    slot_sort::{SlotSort, Slots, resize_exactly},
-};
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/flock.md")]
+struct Guide;
 
-/// Points sorted by cell, in about 30 bytes each however far apart they lie.
-///
-/// A point is within a radius when `dx² + dy² ≤ radius²` in `f32`. A query takes time in proportion
-/// to the points in the cells that it touches. Where it could touch thousands and only the nearest
-/// matters, use a [`TargetIndex`](crate::nearest::TargetIndex).
-#[derive(Clone, Debug)]
-pub struct NeighbourGrid {
-    helix: Helix,
-    points: Vec<Point>,
-    /// Where each slot starts in `points`, and after them where the last one ends.
-    starts: Vec<u32>,
-    sort: SlotSort,
+/// The largest `k` that can be asked for.
+pub const MOST_NEAREST: usize = 64;
+
+/// `dx² + dy² + dz²` in `f32`, summed from the left. Two agents are neighbours when it is at most `radius²`.
+#[inline(always)]
+pub fn distance_squared<const D: usize>(own: [f32; D], other: [f32; D]) -> f32 {
+    length_squared(delta(own, other))
 }
 
-/// A grid with no points.
-impl Default for NeighbourGrid {
-    fn default() -> Self {
-        let helix = Helix::new(0, 0.0);
-        Self { helix, points: Vec::new(), starts: vec![0; helix.slots() + 1], sort: SlotSort::default() }
-    }
+/// A little more than `radius`: whatever the rounding, no neighbour is further away. It is the radius
+/// with which to ask another index for candidates.
+#[inline]
+pub fn reach(radius: f32) -> f32 {
+    Rank::limit(radius).reach()
 }
 
-impl NeighbourGrid {
-    /// Replaces the points with `positions`, in parallel, reusing the grid's memory. A point's id is
-    /// its index. Queries may have any radius, and are fastest at `usual_radius` or a little below.
-    ///
-    /// # Panics
-    ///
-    /// If there are 2³¹ positions or more.
-    pub fn rebuild(&mut self, positions: &[Vec2], usual_radius: f32) {
-        assert_ids_fit(positions.len());
-        let helix = Helix::new(positions.len(), usual_radius);
-        self.helix = helix;
-        let slots = Slots::in_parallel(helix.slots(), move |position| helix.slot(position));
-        self.sort.fill(
-            positions.len(),
-            |range| Point::numbered(range.start, positions[range].iter().copied()),
-            slots,
-        );
-        resize_exactly(&mut self.points, positions.len());
-        self.sort.drain(slots, &mut self.points, 0, &mut self.starts);
+/// `other − own`.
+#[inline(always)]
+pub(crate) fn delta<const D: usize>(own: [f32; D], mut other: [f32; D]) -> [f32; D] {
+    for axis in 0..D {
+        other[axis] -= own[axis];
     }
+    other
+}
 
-    /// Empties the grid, and makes room for so many `points`. For a number of points that varies, it
-    /// keeps later rebuilds on the same thread from allocating.
-    pub fn clear_and_reserve(&mut self, points: usize) {
-        // On one spot, because a sorter's buffers are as long as its fullest band.
-        self.rebuild(&vec![Vec2::ZERO; points], 0.0);
-        self.rebuild(&[], 0.0);
-    }
-
-    /// Calls `visit` with the id and squared distance of each point within `radius` of `centre`.
-    /// The order means nothing, but is the same at any thread count.
-    #[inline]
-    pub fn for_each_within(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(u32, f32)) {
-        let limit = Rank::limit(radius);
-        self.for_each_candidate(centre, limit, |point| {
-            let rank = point.rank(centre);
-            if rank < limit {
-                visit(point.id, rank.distance_squared());
-            }
-        });
-    }
-
-    /// Starts loading what queries of the usual radius around `centres` will read. Give it some tens
-    /// at a time, just before asking: their cache misses then overlap, which pays when only a few of
-    /// many agents ask.
-    #[inline]
-    pub fn prefetch(&self, centres: impl Iterator<Item = Vec2> + Clone) {
-        let (mask, pitch) = (self.helix.slots() - 1, self.helix.pitch());
-        let corners = centres.map(|centre| self.helix.corner_slot(centre) as usize);
-        let slots = corners.flat_map(|corner| [corner, (corner + pitch) & mask]);
-        slots.clone().for_each(|slot| prefetch(&self.starts, slot));
-        slots.map(|slot| self.starts[slot] as usize).for_each(|start| {
-            // Five points to a cache line, and two cells seldom hold more than two lines.
-            prefetch(&self.points, start);
-            prefetch(&self.points, start + 5);
-        });
-    }
-
-    /// The nearest point within `radius` of `centre` that `accept` passes, given its id and squared
-    /// distance. Ties go to the lowest id.
-    #[inline]
-    pub fn nearest(
-        &self,
-        centre: Vec2,
-        radius: f32,
-        mut accept: impl FnMut(u32, f32) -> bool,
-    ) -> Option<u32> {
-        let mut best = Rank::LAST;
-        self.for_each_within(centre, radius, |id, distance_squared| {
-            let rank = Rank::new(distance_squared, id);
-            if rank < best && accept(id, distance_squared) {
-                best = rank;
-            }
-        });
-        best.id()
-    }
-
-    /// As [`Self::nearest`], for a test that is cheap and often fails, such as "is an enemy". It is put
-    /// to every point in the cells nearby, within `radius` or not, so that nothing branches on a point.
-    #[inline]
-    pub fn nearest_among(&self, centre: Vec2, radius: f32, is_wanted: impl Fn(u32) -> bool) -> Option<u32> {
-        let mut best = Rank::limit(radius);
-        self.for_each_candidate(centre, best, |point| {
-            best = best.min(select_unpredictable(is_wanted(point.id), point.rank(centre), Rank::LAST));
-        });
-        best.id()
-    }
-
-    /// Visits once each point of the cells that can hold one whose rank from `centre` beats `limit`.
-    #[inline(always)]
-    fn for_each_candidate(&self, centre: Vec2, limit: Rank, mut visit: impl FnMut(&Point)) {
-        let (low, high) = (centre - limit.reach(), centre + limit.reach());
-        let (slots, pitch) = (self.helix.slots(), self.helix.pitch());
-        // Rows that would overlap in the table are read as one, so that no point is seen twice.
-        let (columns, rows) = match self.helix.extent(low, high) {
-            Some((columns, rows)) if columns <= pitch && rows * pitch <= slots => (columns, rows),
-            Some((columns, rows)) => (slots.min(columns + (rows - 1) * pitch), 1),
-            None => (slots, 1),
-        };
-        let first = self.helix.slot(low) as usize;
-        for run in (0..rows).flat_map(|row| self.runs(first + row * pitch, columns)) {
-            self.points[run].iter().for_each(&mut visit);
-        }
-    }
-
-    /// The points of `count` slots from `first` on: up to the table's end, and then from its start.
-    #[inline(always)]
-    fn runs(&self, first: usize, count: usize) -> [Range<usize>; 2] {
-        let slots = self.helix.slots();
-        let first = first & (slots - 1);
-        let end = first + count.min(slots);
-        let start = |slot: usize| self.starts[slot] as usize;
-        [start(first)..start(end.min(slots)), 0..start(end.saturating_sub(slots))]
-    }
+#[inline(always)]
+pub(crate) fn length_squared<const D: usize>(delta: [f32; D]) -> f32 {
+    const { assert!(D == 2 || D == 3, "positions have two or three coordinates") };
+    let in_plane = delta[0] * delta[0] + delta[1] * delta[1];
+    if D == 2 { in_plane } else { in_plane + delta[D - 1] * delta[D - 1] }
 }

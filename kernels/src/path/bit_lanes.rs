@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::{Map, leg::STEPS};
+use super::{Edit, Map, MapError, leg::STEPS};
 
 /// Bits that one unaligned load is sure to hold.
 const BITS_PER_LOAD: u32 = 56;
@@ -23,7 +23,8 @@ impl BitRows {
             for (word, tiles) in words.iter_mut().zip(row.chunks(64)) {
                 let mut padded = [0; 64];
                 padded[..tiles.len()].copy_from_slice(tiles);
-                // A grid's weights are 0 or 1, and the product gathers eight of them in its top byte.
+                let padded = padded.map(|weight: u8| weight.min(1));
+                // The product gathers the lowest bits of eight bytes in its top byte.
                 let gather = |eight: [u8; 8]| {
                     (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
                 };
@@ -120,6 +121,30 @@ impl Lane {
             lane(&columns, 0, by_column),
             lane(&rows.reversed(), last, -by_row),
         ]
+    }
+
+    /// Applies `edit` to `map` and to its `lanes`. `is_marked` says whether a scan in a direction stops at
+    /// an open node, and may look one tile away.
+    #[inline]
+    pub(super) fn edit_all(
+        lanes: &mut [Self; 4],
+        map: &mut Map,
+        edit: Edit,
+        is_marked: impl Fn(&Map, u32, usize) -> bool,
+    ) -> Result<(), MapError> {
+        map.set(edit.tile, edit.weight)?;
+        let first = (map.first_position_over(edit.tile) - 1).max(IVec2::ZERO);
+        let last = (edit.tile + 1).min(map.size() - 1);
+        for tile in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y))) {
+            let node = map.grid_node(tile);
+            for (index, lane) in lanes.iter_mut().enumerate() {
+                let is_stop = !map.is_open(node) || is_marked(map, node, 2 * index);
+                let bit = lane.bit(tile) as usize;
+                let byte = &mut lane.stops[bit / 8];
+                *byte = *byte & !(1 << (bit % 8)) | u8::from(is_stop) << (bit % 8);
+            }
+        }
+        Ok(())
     }
 
     #[inline]

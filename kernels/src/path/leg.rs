@@ -14,7 +14,17 @@ pub(super) const STEPS: [IVec2; 8] = [
     IVec2::new(-1, -1),
 ];
 
-/// The direction with the same signs as `offset`. Zero gives up.
+pub(super) const UP: usize = 0;
+pub(super) const RIGHT: usize = 2;
+pub(super) const DOWN: usize = 4;
+pub(super) const LEFT: usize = 6;
+
+#[inline]
+pub(super) fn opposite(direction: usize) -> usize {
+    direction ^ 4
+}
+
+/// The direction with the same signs as `offset`. That of zero is `UP`.
 #[inline]
 pub(super) fn direction_of(offset: IVec2) -> usize {
     const BY_SIGNS: [u8; 9] = [7, 0, 1, 6, 0, 2, 5, 4, 3];
@@ -35,11 +45,24 @@ pub(super) struct Leg(u16);
 
 impl Leg {
     pub(super) const MAX_STEPS: u32 = (1 << 13) - 1;
+    pub(super) const NONE: Self = Self(0);
 
     #[inline]
     pub(super) fn new(direction: usize, steps: u32) -> Self {
         debug_assert!(steps <= Self::MAX_STEPS);
         Self((direction as u16) << 13 | steps as u16)
+    }
+
+    /// This leg with one more step, unless it has the most.
+    #[inline]
+    pub(super) fn longer(self) -> Self {
+        Self(self.0 + u16::from(self.steps() < Self::MAX_STEPS))
+    }
+
+    /// A first leg for the path that takes one step in `direction` and goes on with this leg.
+    #[inline]
+    pub(super) fn preceded_by(self, direction: usize) -> Self {
+        if self.direction() == direction { self.longer() } else { Self::new(direction, 1) }
     }
 
     #[inline]

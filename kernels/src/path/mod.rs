@@ -10,7 +10,14 @@
 //! | [`Reference`] | none | mispredicted branches in the binary heap |
 //! | [`AStar`] | none | the number of tiles that A* must expand |
 //! | [`JumpPoints`] | bit rows, under a millisecond | diagonal scans on open maps, the queue on noisy ones |
-//! | [`Tuned`] | a contraction hierarchy, or landmarks on a weighted grid; up to seconds | scans from the ends on open maps, cache misses in its tables on the rest |
+//! | [`FieldPlanner`] | as `JumpPoints`, or none | one write for each tile and goal, then a dependent read for each turn of a path |
+//! | [`Tuned`] | a contraction hierarchy; up to seconds | scans from the ends on open maps, and on the rest a chain of dependent reads in its tables |
+//! | [`Replanner`] | landmarks, on a subgoal graph if the grid is plain; milliseconds | the vertices that A* must expand |
+//!
+//! Queries share nothing that changes, so a batch's only serial work is to group them by goal. Two
+//! threads gain least where a whole pass takes under a millisecond, or has a single goal.
+//!
+//! Those that implement [`Repair`] follow a map that is edited in place.
 //!
 //! [`Search`] is the A* on its own: resumable, over any cost function, with any goal test.
 //!
@@ -31,33 +38,41 @@
 mod astar;
 mod batch;
 mod bit_lanes;
-mod components;
-mod contracted_map;
 mod cost;
+mod field;
 mod hierarchy;
 mod jump_points;
 mod jumps;
-mod landmarks;
 mod leg;
 mod map;
 mod paths;
+mod planner;
 mod reference;
+mod repair;
+mod replanner;
 mod route;
 mod search;
-mod subgoals;
 #[cfg(test)]
 mod tests;
 mod tuned;
 
 pub use astar::AStar;
-pub use batch::{Batch, Planner};
+pub use batch::{Batch, GoalGroup, Goals, SharedGoal};
+pub use field::{FieldPlanner, FlowField};
 pub use jump_points::JumpPoints;
-pub use map::{Map, MapError, ROOM_SIDE, Room, Trip};
+pub use map::{Directions, Map, MapError, Movement, ROOM_SIDE, Room, Trip};
 pub use paths::{Path, Paths, WalkError};
+pub use planner::{Arena, Planner};
 pub use reference::Reference;
+pub use repair::{Edit, Repair};
+pub use replanner::Replanner;
 pub use route::Route;
 pub use search::{Progress, Search, Space};
 pub use tuned::Tuned;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/path.md")]
+struct Guide;
 
 /// One question: how to get from `start` to `goal`. A tile off the map counts as blocked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,51 +2,69 @@
 
 use glam::IVec2;
 
-use super::{Map, Query, Route, cost, leg::Leg};
+use super::{Map, Query, Route, cost::Counts, leg::Leg};
 
 /// The answers to a batch, in the order of its queries. Reuse it, and a batch allocates nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Paths {
     pub(super) blocks: Vec<Block>,
-    /// Queries in every block but the last.
+    /// Where each query's answer is. Empty if the blocks hold them in order.
+    pub(super) places: Vec<Place>,
+    /// If the answers are in order, the number in every block but the last.
     pub(super) block_len: usize,
+    pub(super) len: usize,
 }
 
-/// The answers to consecutive queries, which one thread writes. Blocks do not share cache lines.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Place {
+    pub(super) block: u32,
+    pub(super) row: u32,
+}
+
+/// The answers to some queries, which one thread writes. Blocks do not share cache lines.
 #[derive(Clone, Debug, Default)]
 #[repr(align(128))]
 pub(super) struct Block {
-    /// Each query's cost, and where its legs end.
-    pub(super) rows: Vec<(f64, usize)>,
+    pub(super) rows: Vec<Row>,
     pub(super) legs: Vec<Leg>,
     pub(super) expanded: u64,
+}
+
+/// One answer in a block. Its legs begin where those of the row before end.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Row {
+    pub(super) cost: f64,
+    pub(super) end_leg: usize,
 }
 
 impl Paths {
     /// Answers that were found elsewhere: each one's cost, and its turning points from start to
     /// goal. The points must lie on the map.
     pub fn from_points<P: IntoIterator<Item = IVec2>>(answers: impl IntoIterator<Item = (f64, P)>) -> Self {
-        let (mut route, mut rows) = (Route::default(), Vec::new());
+        let mut route = Route::default();
+        let mut rows = Vec::new();
         for (cost, points) in answers {
             route.first = route.legs.len();
             route.follow(points);
-            rows.push((cost, route.legs.len()));
+            rows.push(Row { cost, end_leg: route.legs.len() });
         }
-        let block = Block { rows, legs: route.legs, expanded: 0 };
+        let len = rows.len();
         Self {
-            block_len: block.rows.len(),
-            blocks: Vec::from_iter((!block.rows.is_empty()).then_some(block)),
+            blocks: vec![Block { rows, legs: route.legs, expanded: 0 }],
+            places: Vec::new(),
+            block_len: len,
+            len,
         }
     }
 
     /// The number of answers.
     pub fn len(&self) -> usize {
-        self.blocks.last().map_or(0, |last| (self.blocks.len() - 1) * self.block_len + last.rows.len())
+        self.len
     }
 
     /// Whether the batch was empty.
     pub fn is_empty(&self) -> bool {
-        self.blocks.is_empty()
+        self.len == 0
     }
 
     /// The answer to the query at `index`.
@@ -54,10 +72,13 @@ impl Paths {
     /// # Panics
     /// If `index` is not below [`Self::len`].
     pub fn get(&self, index: usize) -> Path<'_> {
-        let (block, row) = (&self.blocks[index / self.block_len], index % self.block_len);
-        let first = row.checked_sub(1).map_or(0, |previous| block.rows[previous].1);
-        let (cost, end) = block.rows[row];
-        Path { cost, legs: &block.legs[first..end] }
+        assert!(index < self.len, "there is no answer {index} among {}", self.len);
+        let in_order = || (index / self.block_len, index % self.block_len);
+        let (block, row) =
+            self.places.get(index).map_or_else(in_order, |place| (place.block as usize, place.row as usize));
+        let Block { rows, legs, .. } = &self.blocks[block];
+        let first_leg = row.checked_sub(1).map_or(0, |previous| rows[previous].end_leg);
+        Path { cost: rows[row].cost, legs: &legs[first_leg..rows[row].end_leg] }
     }
 
     /// All answers, in order.
@@ -116,12 +137,15 @@ impl<'a> Path<'a> {
             return Ok(());
         }
         map.node(query.start).ok_or(WalkError::IllegalStep(query.start))?;
-        let (mut at, mut straight, mut diagonal) = (query.start, 0, 0);
-        for leg in self.legs {
-            let counts = map.walk(at, leg.direction(), leg.steps()).map_err(WalkError::IllegalStep)?;
-            (at, straight, diagonal) = (at + leg.offset(), straight + counts.0, diagonal + counts.1);
+        let mut at = query.start;
+        let mut counts = Counts::default();
+        for &leg in self.legs {
+            let Counts { straight, diagonal } = map.walk(at, leg).map_err(WalkError::IllegalStep)?;
+            counts.straight += straight;
+            counts.diagonal += diagonal;
+            at += leg.offset();
         }
-        let walked = cost::length_of_counts(straight, diagonal);
+        let walked = counts.length();
         if at != query.goal {
             Err(WalkError::WrongEnd(at))
         } else if walked != self.cost {

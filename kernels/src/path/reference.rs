@@ -2,9 +2,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use bumpalo::Bump;
-
-use super::{Map, Planner, Query, Route, Space, Trip};
+use super::{Arena, Edit, Map, MapError, Planner, Query, Repair, Route, Space, Trip};
 
 /// The definition of the right answer.
 #[derive(Clone, Debug)]
@@ -40,10 +38,12 @@ impl Planner for Reference {
         }
     }
 
-    fn plan(&self, query: Query, scratch: &mut Scratch, arena: &Bump, route: &mut Route) -> Option<f64> {
+    fn plan(&self, query: Query, scratch: &mut Scratch, arena: &Arena, route: &mut Route) -> Option<f64> {
         let Scratch { cost, parent, reached, open } = scratch;
         reached.drain(..).for_each(|node| cost[node as usize] = u64::MAX);
         open.clear();
+        cost.resize(self.map.node_count(), u64::MAX);
+        parent.resize(self.map.node_count(), 0);
 
         let trip = Trip::new(&self.map, query)?;
         cost[trip.start() as usize] = 0;
@@ -72,5 +72,11 @@ impl Planner for Reference {
             });
         }
         None
+    }
+}
+
+impl Repair for Reference {
+    fn edit(&mut self, edits: &[Edit]) -> Result<(), MapError> {
+        self.map.apply(edits)
     }
 }

@@ -3,18 +3,17 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use swarmbench_engine::{BitGrid, vectorised};
+use swarmbench_engine::{BitGrid, PerJob, Split, job, vectorised};
 
 use super::{Layers, Widener, widen::Window};
-use crate::jobs;
 
 /// The fewest words worth a job: about 40 µs of work, more than waking a worker costs.
-const JOB_WORDS: usize = 1 << 14;
+const SPLIT: Split = Split::at_least(1 << 14);
 
 /// Working memory for [`tuned`](super::tuned): a band of rows for each job. Keep it between passes.
 #[derive(Debug, Default)]
 pub struct Scratch {
-    wideners: Vec<Widener>,
+    wideners: PerJob<Widener>,
 }
 
 /// Marks the frontier on rows of bits. The cost grows with the logarithm of the radius.
@@ -26,10 +25,12 @@ pub fn bit_rows(layers: Layers<'_, BitGrid>, radius: usize, frontier: &mut BitGr
     let (_, height) = layers.size(frontier, |grid| (grid.width(), grid.height()));
     let Some(window) = Window::new(frontier, radius) else { return };
     let words = frontier.words_per_row();
-    let job_rows = jobs::length(height, words, JOB_WORDS).next_multiple_of(window.span());
+    let job_rows = SPLIT.rows(height, words).next_multiple_of(window.span());
     scratch.wideners.resize_with(height.div_ceil(job_rows), Widener::default);
-    let jobs = frontier.words_mut().par_chunks_mut(job_rows * words).zip(&mut scratch.wideners);
-    jobs.enumerate().for_each(|(job, (rows, widener))| widener.mark(layers, window, job * job_rows, rows));
+    let jobs = frontier.words_mut().par_chunks_mut(job_rows * words).zip(scratch.wideners.par_iter_mut());
+    jobs.enumerate().for_each(|(band, (rows, widener))| {
+        job(|| widener.mark(layers, window, band * job_rows, rows));
+    });
 }
 
 impl Widener {

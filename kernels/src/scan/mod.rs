@@ -27,6 +27,7 @@
 mod bit_rows;
 mod reference;
 mod summed_area;
+mod typical;
 mod widen;
 
 use std::ops::Range;
@@ -34,11 +35,12 @@ use std::ops::Range;
 pub use bit_rows::{Scratch, bit_rows as tuned};
 pub use reference::reference;
 pub use summed_area::{SummedAreas, summed_area};
-use swarmbench_engine::Grid;
+use swarmbench_engine::{Grid, Split};
+pub use typical::{TypicalScratch, typical};
 pub use widen::Widener;
 
 /// The fewest chunks worth a job when each is a byte: 30 µs of work or more.
-const JOB_BYTES: usize = 1 << 14;
+const BYTE_SPLIT: Split = Split::at_least(1 << 14);
 
 /// The map, as grids of bytes or of bits that all have one size.
 #[derive(Debug)]

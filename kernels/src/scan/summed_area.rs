@@ -3,8 +3,7 @@
 use rayon::prelude::*;
 use swarmbench_engine::Grid;
 
-use super::{JOB_BYTES, Layers, window};
-use crate::jobs;
+use super::{BYTE_SPLIT, Layers, window};
 
 /// Working memory for [`summed_area`]: 8 bytes a chunk. Keep it between passes.
 #[derive(Debug, Default)]
@@ -30,7 +29,8 @@ pub fn summed_area(
     if width == 0 {
         return;
     }
-    let (stride, job_rows) = (width + 1, jobs::length(height, width, JOB_BYTES));
+    let stride = width + 1;
+    let job_rows = BYTE_SPLIT.rows(height, width);
     let corners = &mut scratch.corners;
     corners.resize(stride * (height + 1), 0);
     corners[..stride].fill(0);
@@ -51,12 +51,33 @@ pub fn summed_area(
 
     frontier.cells_mut().par_chunks_mut(width).with_min_len(job_rows).enumerate().for_each(|(y, row)| {
         let rows = window(y, radius, height);
-        let (top, bottom) = (&corners[rows.start * stride..], &corners[rows.end * stride..]);
-        for (x, chunk) in row.iter_mut().enumerate() {
-            let columns = window(x, radius, width);
-            let counts =
-                (bottom[columns.end] - top[columns.end]) - (bottom[columns.start] - top[columns.start]);
-            *chunk = layers.can_be_visited(x, y) && counts as u32 != 0 && counts >> 32 != 0;
+        let top = &corners[rows.start * stride..];
+        let bottom = &corners[rows.end * stride..];
+        mark_row(&top[..stride], &bottom[..stride], radius, row);
+        for ((chunk, &charted), &water) in row.iter_mut().zip(layers.charted.row(y)).zip(layers.water.row(y))
+        {
+            *chunk &= charted & !water;
         }
     });
+}
+
+/// Marks the chunks whose window, between the corners `top` and `bottom`, holds both kinds of chunk.
+fn mark_row(top: &[u64], bottom: &[u64], radius: usize, row: &mut [bool]) {
+    let width = row.len();
+    let holds_both = |counts: u64| (counts as u32 != 0) & ((counts >> 32) as u32 != 0);
+    // The windows of the chunks from `start` to `end` need no clipping.
+    let start = radius.min(width);
+    let end = start.max(width - start);
+    for x in (0..start).chain(end..width) {
+        let columns = window(x, radius, width);
+        row[x] = holds_both(
+            (bottom[columns.end] - top[columns.end]) - (bottom[columns.start] - top[columns.start]),
+        );
+    }
+    let to_edge = bottom.iter().zip(top).map(|(bottom, top)| bottom - top);
+    for ((chunk, left), right) in
+        row[start..end].iter_mut().zip(to_edge.clone()).zip(to_edge.skip(2 * start + 1))
+    {
+        *chunk = holds_both(right - left);
+    }
 }

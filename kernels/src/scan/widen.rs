@@ -21,7 +21,8 @@ const BATCH_WORDS: usize = 1 << 10;
 /// use swarmbench_engine::BitGrid;
 /// use swarmbench_kernels::scan::Widener;
 ///
-/// let (mut cloud, mut near) = (BitGrid::new(7, 4), BitGrid::new(7, 4));
+/// let mut cloud = BitGrid::new(7, 4);
+/// let mut near = BitGrid::new(7, 4);
 /// cloud.set(3, 0, true);
 /// Widener::default().widen_rows(&cloud, 2, 2..4, &mut near);
 /// assert_eq!(near.words(), [0, 0, 0b0111110, 0]);
@@ -145,7 +146,8 @@ impl Widener {
         self.running.resize(words, 0);
         let running = &mut self.running[..words];
         for (first, block) in rows.step_by(window.span()).zip(self.band.chunks_mut(window.span() * stride)) {
-            let (pivot, last) = (first + down, first + block.len() / stride - 1);
+            let pivot = first + down;
+            let last = first + block.len() / stride - 1;
 
             running.fill(0);
             for y in (last + 1).saturating_sub(down)..height.min(pivot + 1) {
@@ -183,7 +185,8 @@ fn accumulate(running: &mut [u64], source: Option<impl Iterator<Item = u64>>, ro
 fn widen_across<'a>(batch: &[u64], window: Window, buffers: &'a mut [Vec<u64>; 2]) -> &'a [u64] {
     // Bits spill one gap ahead of the first row, and a step reads up to a gap and a word further.
     let margin = window.gap() + 1;
-    let (start, length) = (margin + window.gap(), window.gap() + batch.len());
+    let start = margin + window.gap();
+    let length = window.gap() + batch.len();
     let [from, to] = buffers;
     for buffer in [&mut *from, &mut *to] {
         buffer.resize(length + 2 * margin, 0);
@@ -194,12 +197,17 @@ fn widen_across<'a>(batch: &[u64], window: Window, buffers: &'a mut [Vec<u64>; 2
     let mut reach = 0;
     while reach < window.across {
         let step = (2 * reach + 1).min(window.across - reach);
-        let (whole, bits) = (step / 64, step % 64);
+        let whole = step / 64;
+        let bits = step % 64;
         let at = |offset: usize| &from[offset..][..length];
-        let (here, left, right) = (at(margin), at(margin - whole), at(margin + whole));
-        let (far_left, far_right) = (at(margin - whole - 1), at(margin + whole + 1));
+        let here = at(margin);
+        let left = at(margin - whole);
+        let right = at(margin + whole);
+        let far_left = at(margin - whole - 1);
+        let far_right = at(margin + whole + 1);
         // A shift by 64 is not 0 in Rust, so a step of whole words masks the carry out instead.
-        let (back, carry) = ((64 - bits) % 64, if bits == 0 { 0 } else { u64::MAX });
+        let back = (64 - bits) % 64;
+        let carry = if bits == 0 { 0 } else { u64::MAX };
         for (i, word) in to[margin..][..length].iter_mut().enumerate() {
             let carried = far_left[i] >> back | far_right[i] << back;
             *word = here[i] | left[i] << bits | right[i] >> bits | carried & carry;

@@ -10,7 +10,8 @@ pub fn cached_sort(table: Table, allowance: u64, order: &mut [i32]) {
     for &parent in table.parent.iter().filter(|&&parent| parent != NONE) {
         adds[parent as usize] = true;
     }
-    let (mut has_run, mut spent) = (vec![false; table.len()], 0);
+    let mut has_run = vec![false; table.len()];
+    let mut spent = 0;
     let mut sorted = waiting(table, &has_run).into_iter();
     for place in order {
         let Some(next) = sorted.next().filter(|_| spent < allowance) else { break };

@@ -9,6 +9,7 @@
 //! |---|---|---|
 //! | [`reference()`] | a sort for each pick | the sorts |
 //! | [`cached_sort`] | a sort for each pick that adds a process | the sorts |
+//! | [`typical()`] | linear, and a heap for all children | a visit to each process, in the order of running |
 //! | [`tuned`] | linear, and a heap for children that outrank their parents | the scatter of one counting sort |
 //!
 //! Each pick depends on the one before, so all are serial. Run many tables side by side.
@@ -26,10 +27,12 @@ mod cached_sort;
 mod ranks;
 mod reference;
 mod sweep;
+mod typical;
 
 pub use cached_sort::cached_sort;
 pub use reference::reference;
 pub use sweep::{Scratch, tuned};
+pub use typical::{TypicalScratch, typical};
 
 /// The parent of a process that waits from the start, and the padding of an order.
 pub const NONE: i32 = -1;
@@ -46,9 +49,12 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// Each `parent` must be [`NONE`] or a row, or the variants may panic: see [`first_orphan`].
+    /// A table of these columns.
+    ///
+    /// Each `parent` must be [`NONE`] or a row, or the variants may panic: see [`first_invalid_parent`].
     ///
     /// # Panics
+    ///
     /// If the columns differ in length, or have more rows than `i32` can index.
     pub fn new(priority: &'a [u16], cost: &'a [u32], parent: &'a [i32]) -> Self {
         assert!(priority.len() == cost.len() && cost.len() == parent.len(), "the columns differ in length");
@@ -56,12 +62,12 @@ impl<'a> Table<'a> {
         Self { priority, cost, parent }
     }
 
-    /// The higher runs first.
+    /// Each process's priority. The higher runs first.
     pub fn priority(self) -> &'a [u16] {
         self.priority
     }
 
-    /// What a run spends.
+    /// What running each process spends.
     pub fn cost(self) -> &'a [u32] {
         self.cost
     }
@@ -82,6 +88,6 @@ impl<'a> Table<'a> {
 }
 
 /// The first row whose parent is neither [`NONE`] nor a row.
-pub fn first_orphan(parent: &[i32]) -> Option<usize> {
+pub fn first_invalid_parent(parent: &[i32]) -> Option<usize> {
     parent.iter().position(|&of| of != NONE && !usize::try_from(of).is_ok_and(|row| row < parent.len()))
 }

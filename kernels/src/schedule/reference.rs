@@ -8,7 +8,8 @@ use super::{NONE, Table};
 pub fn reference(table: Table, allowance: u64, order: &mut [i32]) {
     table.check(order);
     order.fill(NONE);
-    let (mut has_run, mut spent) = (vec![false; table.len()], 0);
+    let mut has_run = vec![false; table.len()];
+    let mut spent = 0;
     for place in order {
         if spent >= allowance {
             break;

@@ -15,18 +15,24 @@
 //! # What bounds it
 //!
 //! Main memory on a large map, which [`tuned`] reads and writes once. It falls short of a plain pass
-//! because it also keeps two rows of gifts, which on a wide map live in L2, and reads one of them at
+//! because it also keeps two rows of outflows, which on a wide map live in L2, and reads one of them at
 //! three offsets that straddle cache lines. In cache, the bound is its 20 or so vector instructions for
 //! each register of chunks, a quarter of them for the division by 50.
 
 mod in_place;
 mod reference;
+mod typical;
 
-pub use in_place::{Scratch, in_place as tuned};
+pub use in_place::{Scratch, in_place as tuned, tuned_band};
 pub use reference::reference;
+use swarmbench_engine::Split;
+pub use typical::{TypicalScratch, typical};
 
 /// The fewest chunks worth a job: about 30 µs of work, more than waking a worker costs.
-const JOB_CHUNKS: usize = 1 << 17;
+const SPLIT: Split = Split::at_least(1 << 17);
+
+/// A job keeps three rows of outflows, which at this height is under a fifth of its band.
+const LEAST_BAND_ROWS: usize = 16;
 
 /// When pollution moves, and how much the ground takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +52,7 @@ impl Rule {
 
     /// What a chunk gives to each neighbour.
     #[inline(always)]
-    fn gift(self, held: u32) -> u32 {
+    fn outflow(self, held: u32) -> u32 {
         if held >= self.threshold { held / 50 } else { 0 }
     }
 }

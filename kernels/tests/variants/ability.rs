@@ -6,19 +6,23 @@ use swarmbench_kernels::ability::{
 
 use crate::{in_each_pool, seeded};
 
-/// The answer of `reference`, which `tuned` must give in each pool.
+/// The answer of `reference`, which the others must give in each pool.
 fn decided(table: &[Ability], units: &[Unit]) -> Vec<Decision> {
     let expected: Vec<_> = units.iter().map(|unit| ability::decide(table, unit)).collect();
     let mut rows = Table::<Row, false>::new();
     rows.spawn(units.iter().map(Row::from));
+    let structs: Vec<Row> = rows.iter().collect();
     in_each_pool(|| {
         let mut decisions = vec![Decision::new(-2, 0); units.len()];
+        let mut typical = decisions.clone();
         ability::reference(table, units, &mut decisions);
-        let (mut main, mut fire) = (vec![-2; units.len()], vec![Mask::MAX; units.len()]);
+        ability::typical(table, &structs, &mut typical);
+        let mut main = vec![-2; units.len()];
+        let mut fire = vec![Mask::MAX; units.len()];
         ability::tuned(&Thresholds::new(table), rows.columns(), &mut main, &mut fire);
         for (index, (unit, &expected)) in units.iter().zip(&expected).enumerate() {
-            let actual = [decisions[index], Decision::new(main[index], fire[index])];
-            assert_eq!(actual, [expected; 2], "{unit:?} of {table:?}");
+            let actual = [decisions[index], typical[index], Decision::new(main[index], fire[index])];
+            assert_eq!(actual, [expected; 3], "{unit:?} of {table:?}");
         }
     });
     expected
@@ -37,7 +41,8 @@ fn random_input(abilities: usize, count: usize, seed: u64) -> (Vec<Ability>, Vec
     let random = &mut Random::new(seed, 0, 0);
     let ability = |_| {
         let role = pick(random, &[Role::Melee, Role::Ranged, Role::Support, Role::Charge]);
-        let (one, other) = (tiles(random), tiles(random));
+        let one = tiles(random);
+        let other = tiles(random);
         let cost = resources(random, &[0, 0, 0, 0, 1, 2, u16::MAX]);
         Ability::new(role, one.min(other)..=one.max(other), facing(random), cost)
     };
@@ -48,7 +53,8 @@ fn random_input(abilities: usize, count: usize, seed: u64) -> (Vec<Ability>, Vec
             ability::rows(kit).map(|row| Held::new(row as u8, pick(random, &[0, 0, 1, 256]))).collect();
         let temperament = Temperament::new(random.below(2) == 0, random.below(2) == 0);
         let mut unit = Unit::new(temperament, resources(random, &[0, 1, 2, 40_000, u16::MAX]), list);
-        (unit.distance, unit.facing) = (tiles(random), facing(random));
+        unit.distance = tiles(random);
+        unit.facing = facing(random);
         unit
     };
     (table, (0..count).map(unit).collect())

@@ -64,6 +64,7 @@ fn the_reference_follows_the_formula() {
 #[test]
 fn the_mask_marks_exactly_the_tiles_with_chemical() {
     let mut field = vec![0; 65 * 65];
-    (field[64], field[64 * 65]) = (1, 1);
+    field[64] = 1;
+    field[64 * 65] = 1;
     assert_eq!(decay::occupied_tiles(&field, 65).words(), [0b10, 0b01]);
 }

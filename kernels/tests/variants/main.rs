@@ -2,7 +2,10 @@
 //! degenerate inputs and at several thread counts.
 
 mod ability;
+mod block;
+mod circles;
 mod decay;
+mod flock;
 mod lookahead;
 mod nearest;
 mod neighbours;

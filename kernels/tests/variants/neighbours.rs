@@ -38,7 +38,8 @@ proptest! {
 #[test]
 fn points_are_visited_in_one_order_at_any_thread_count() {
     let points = Spread::Even.points(100_000, 1);
-    let (mut grid, mut orders) = (NeighbourGrid::default(), Vec::new());
+    let mut grid = NeighbourGrid::default();
+    let mut orders = Vec::new();
     assert_eq!(grid.nearest(points[0], 1e9, |_, _| true), None);
     in_each_pool(|| {
         let mut order = Vec::new();

@@ -58,6 +58,21 @@ impl Spread {
         };
         (0..count).map(point).collect()
     }
+
+    /// As [`Self::points`], as arrays. A third coordinate makes a box of a square, and leaves a line a line.
+    pub(crate) fn positions<const D: usize>(self, count: usize, seed: u64) -> Vec<[f32; D]> {
+        let height = match self {
+            Self::Even | Self::OneOutlier => 0.05,
+            Self::Lattice => 0.125,
+            _ => 1.0,
+        };
+        let points = self.points(count, seed).into_iter().zip(self.points(count, !seed));
+        let position = |(point, other): (Vec2, Vec2)| match self {
+            Self::Row | Self::Column | Self::Diagonal => [point.x, point.y, point.y],
+            _ => [point.x, point.y, other.x * height],
+        };
+        points.map(position).map(|position| std::array::from_fn(|axis| position[axis])).collect()
+    }
 }
 
 /// The bits of a finite float that is not negative.
@@ -76,4 +91,9 @@ pub(crate) fn count() -> impl Strategy<Value = usize> {
 /// From 0 to one whose square is infinite.
 pub(crate) fn radius() -> impl Strategy<Value = f32> {
     prop_oneof![select(&[0.0, 1e-30, 0.5, 1.5, 2.5, 16.0, 1e4, 2e9, 1e19, f32::MAX][..]), 0.0..8.0_f32]
+}
+
+/// As [`radius`] without 0, and with some whose square or inverse is only just out of range.
+pub(crate) fn positive_radius() -> impl Strategy<Value = f32> {
+    prop_oneof![4 => radius().prop_map(|radius| radius.max(1e-44)), 1 => select(&[5e-23, 1e-20, 2e19][..])]
 }

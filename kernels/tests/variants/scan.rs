@@ -1,6 +1,6 @@
 use proptest::{prelude::*, sample::select};
 use swarmbench_engine::{BitGrid, Grid};
-use swarmbench_kernels::scan::{self, Layers, Scratch, Widener};
+use swarmbench_kernels::scan::{self, Layers, Scratch, TypicalScratch, Widener};
 
 use crate::{in_each_pool, random_grid, seeded, side};
 
@@ -12,10 +12,11 @@ fn layers(width: usize, height: usize, radius: usize, seed: u64) -> [Grid<bool>;
         .map(|(layer, share)| random_grid(width, height, seed ^ layer, |random| random.unit() < share))
 }
 
-/// The answer by the summed-area table, once the bit rows are seen to give the same.
-fn agreed(bytes: &[Grid<bool>; 3], radius: usize, scratch: &mut Scratch) -> Grid<bool> {
+/// The answer by the summed-area table, once `typical` and `tuned` are seen to give the same.
+fn agreed(bytes: &[Grid<bool>; 3], radius: usize, scratch: &mut (TypicalScratch, Scratch)) -> Grid<bool> {
     let bits = bytes.each_ref().map(BitGrid::from);
     let mut summed = Grid::filled(bytes[0].width(), bytes[0].height(), true);
+    let mut typical = summed.clone();
     let mut frontier = BitGrid::from(&summed);
     scan::summed_area(
         Layers::new(&bytes[0], &bytes[1], &bytes[2]),
@@ -23,7 +24,9 @@ fn agreed(bytes: &[Grid<bool>; 3], radius: usize, scratch: &mut Scratch) -> Grid
         &mut summed,
         &mut Default::default(),
     );
-    scan::tuned(Layers::new(&bits[0], &bits[1], &bits[2]), radius, &mut frontier, scratch);
+    scan::tuned(Layers::new(&bits[0], &bits[1], &bits[2]), radius, &mut frontier, &mut scratch.1);
+    scan::typical(Layers::new(&bytes[0], &bytes[1], &bytes[2]), radius, &mut typical, &mut scratch.0);
+    assert!(typical == summed);
     assert!(frontier == BitGrid::from(&summed));
     summed
 }
@@ -40,7 +43,7 @@ proptest! {
         let bytes = layers(width, height, radius, seed);
         let mut expected = Grid::filled(width, height, true);
         scan::reference(Layers::new(&bytes[0], &bytes[1], &bytes[2]), radius, &mut expected);
-        in_each_pool(|| assert!(agreed(&bytes, radius, &mut Scratch::default()) == expected));
+        in_each_pool(|| assert!(agreed(&bytes, radius, &mut Default::default()) == expected));
     }
 
     #[test]
@@ -52,15 +55,18 @@ proptest! {
     ) {
         let rows = cuts.0.min(cuts.1).min(height)..cuts.0.max(cuts.1).min(height);
         let bytes = layers(width, height, radius, seed);
-        let whole = agreed(&bytes, radius, &mut Scratch::default());
+        let whole = agreed(&bytes, radius, &mut Default::default());
         let [polluted, charted, water] = bytes.each_ref().map(BitGrid::from);
-        let (mut frontier, mut widened, mut widener) = (water.clone(), water.clone(), Widener::default());
+        let mut frontier = water.clone();
+        let mut widened = water.clone();
+        let mut widener = Widener::default();
         widener.frontier_rows(Layers::new(&polluted, &charted, &water), radius, rows.clone(), &mut frontier);
         widener.widen_rows(&polluted, radius, rows.clone(), &mut widened);
 
         let chunks = || (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         let sources: Vec<_> = chunks().filter(|&chunk| bytes[0][chunk]).collect();
-        let (mut expected_frontier, mut expected_widened) = (water.clone(), water);
+        let mut expected_frontier = water.clone();
+        let mut expected_widened = water;
         for (x, y) in chunks().filter(|(_, y)| rows.contains(y)) {
             let near = sources.iter().any(|source| source.0.abs_diff(x).max(source.1.abs_diff(y)) <= radius);
             expected_frontier.set(x, y, whole[(x, y)]);
@@ -72,7 +78,7 @@ proptest! {
 
 #[test]
 fn maps_of_many_jobs_agree_with_one_scratch() {
-    let mut scratch = Scratch::default();
+    let mut scratch = Default::default();
     for (width, height, radius) in [
         (2050, 1100, 2),
         (2050, 1100, 20),
@@ -91,7 +97,9 @@ fn pollution_that_is_not_charted_does_not_count() {
     let row = |text: &str| {
         Grid::from_cells(text.len(), 1, text.bytes().map(|cell| cell == b'#').collect()).unwrap()
     };
-    let (polluted, charted, water) = (row("#......#.."), row(".########."), row("........#."));
+    let polluted = row("#......#..");
+    let charted = row(".########.");
+    let water = row("........#.");
     let mut frontier = row("##########");
     scan::reference(Layers::new(&polluted, &charted, &water), 2, &mut frontier);
     assert_eq!(frontier, row(".......#.."));

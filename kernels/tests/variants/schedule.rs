@@ -1,16 +1,17 @@
 use proptest::{prelude::*, sample::select};
 use swarmbench_engine::Random;
-use swarmbench_kernels::schedule::{self, NO_LIMIT, NONE, Scratch, Table};
+use swarmbench_kernels::schedule::{self, NO_LIMIT, NONE, Scratch, Table, TypicalScratch};
 
 use crate::seeded;
 
-/// The order on which all three variants agree.
-fn agreed(table: Table, rows: usize, allowance: u64, scratch: &mut Scratch) -> Vec<i32> {
-    let [mut expected, mut cached, mut tuned] = [(); 3].map(|()| vec![7; rows]);
+/// The order on which all variants agree.
+fn agreed(table: Table, rows: usize, allowance: u64, scratch: &mut (TypicalScratch, Scratch)) -> Vec<i32> {
+    let [mut expected, mut cached, mut typical, mut tuned] = [(); 4].map(|()| vec![7; rows]);
     schedule::reference(table, allowance, &mut expected);
     schedule::cached_sort(table, allowance, &mut cached);
-    schedule::tuned(table, allowance, &mut tuned, scratch);
-    assert_eq!((&cached, &tuned), (&expected, &expected));
+    schedule::typical(table, allowance, &mut typical, &mut scratch.0);
+    schedule::tuned(table, allowance, &mut tuned, &mut scratch.1);
+    assert_eq!([&cached, &typical, &tuned], [&expected; 3]);
     expected
 }
 
@@ -26,7 +27,8 @@ proptest! {
         dearest in select(&[1, 3, 1 << 32][..]),
         seed: u64,
     ) {
-        let (mut random, mut scratch) = (Random::new(seed, 0, 0), Scratch::default());
+        let mut random = Random::new(seed, 0, 0);
+        let mut scratch = Default::default();
         for rows in [sizes[0], sizes[1], sizes[0]] {
             let lowest = random.below(65_537 - priorities);
             let priority: Vec<_> = (0..rows).map(|_| (lowest + random.below(priorities)) as u16).collect();
@@ -44,7 +46,7 @@ proptest! {
 #[test]
 fn a_child_waits_for_its_parent_and_the_last_process_may_overspend() {
     let table = Table::new(&[3, 9, 3, 1, 8, 8], &[2, 2, 2, 2, 2, 2], &[-1, 2, -1, 0, 5, 4]);
-    let order = |allowance| agreed(table, 6, allowance, &mut Scratch::default());
+    let order = |allowance| agreed(table, 6, allowance, &mut Default::default());
     assert_eq!(order(NO_LIMIT), [0, 2, 1, 3, -1, -1]);
     assert_eq!(order(4), [0, 2, -1, -1, -1, -1]);
     assert_eq!(order(5), [0, 2, 1, -1, -1, -1]);
@@ -55,7 +57,8 @@ fn a_child_waits_for_its_parent_and_the_last_process_may_overspend() {
 fn a_long_chain_and_a_wide_fan_run_in_order() {
     const ROWS: i32 = 300_000;
     let priority: Vec<_> = (0..ROWS).map(|row| (row / 5) as u16).collect();
-    let (cost, mut order) = (vec![1; ROWS as usize], vec![7; ROWS as usize]);
+    let cost = vec![1; ROWS as usize];
+    let mut order = vec![7; ROWS as usize];
     let chain: Vec<_> = (-1..ROWS - 1).collect();
     schedule::tuned(Table::new(&priority, &cost, &chain), NO_LIMIT, &mut order, &mut Scratch::default());
     assert!(order.iter().copied().eq(0..ROWS));
@@ -69,7 +72,7 @@ fn a_long_chain_and_a_wide_fan_run_in_order() {
 #[test]
 fn a_parent_must_be_none_or_a_row() {
     assert_eq!(
-        [[-1, 1], [-1, 2], [-2, 0]].map(|rows| schedule::first_orphan(&rows)),
+        [[-1, 1], [-1, 2], [-2, 0]].map(|rows| schedule::first_invalid_parent(&rows)),
         [None, Some(1), Some(0)]
     );
 }

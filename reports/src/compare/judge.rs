@@ -1,22 +1,18 @@
-//! The verdict on one case.
+//! The verdict on the times of one case.
 
-use super::drift;
-use crate::{Case, Machine, Ratio, units};
+use super::{load::Sampled, readings::Readings};
+use crate::{Case, Ratio, units};
 
-/// Code layout alone moves a build by this much, so less is not called a change.
+/// Code layout alone moves a build by this share, so less is not called a change.
 const LEAST_CHANGE: f64 = 0.01;
 
-/// An interval that reaches farther than this from its estimate is too wide to say "no change".
+/// Noise that reaches farther than this share from the estimate leaves "no change" unproven.
 const WIDEST_REACH: f64 = 0.25;
 
-/// A yardstick that moved by more than this leaves "no change" unproven.
-const MOST_DRIFT: f64 = 0.12;
+/// A machine that drifted by more than this share leaves "no change" unproven.
+const MOST_DRIFT: f64 = 0.25;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sampling {
-    Interleaved,
-    Apart,
-}
+const TOO_NOISY: &str = "the samples are too noisy; raise --time";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
@@ -42,63 +38,66 @@ impl Verdict {
 #[derive(Debug)]
 pub(super) struct Judgement {
     pub(super) verdict: Verdict,
-    /// New time over old.
-    pub(super) ratio: f64,
-    /// Where the code's own part of the ratio lies.
+    pub(super) old_ns: f64,
+    pub(super) new_ns: f64,
+    /// The ratios of new time to old between which the code's own part of the change lies.
     pub(super) interval: Option<(f64, f64)>,
-    /// Why it is inconclusive.
+    /// Why the verdict is inconclusive.
     pub(super) doubt: Option<String>,
 }
 
-/// Judges one of `count` pairs, old first. `above` is the gate's threshold.
-pub(super) fn judge(
-    [old, new]: [&Case; 2],
-    machines: [&Machine; 2],
-    sampling: Sampling,
-    count: usize,
-    above: Option<f64>,
-) -> Judgement {
-    let doubtful = |ratio, interval, doubt: String| Judgement {
-        verdict: Verdict::Inconclusive,
-        ratio,
-        interval,
-        doubt: Some(doubt),
-    };
-    let estimate = match sampling {
-        Sampling::Interleaved => Ratio::paired(&new.samples_ns, &old.samples_ns).zip(Some(Vec::new())),
-        Sampling::Apart => drift::apart(old, new),
-    };
-    let Some((estimate, drifts)) = estimate else {
-        let medians = new.time_ns().zip(old.time_ns()).map_or(1.0, |(new, old)| new / old);
-        return doubtful(medians, None, "too few samples".to_owned());
-    };
-    let ratio = estimate.value();
-    if (&machines[0].cpu, machines[0].cores) != (&machines[1].cpu, machines[1].cores) {
-        return doubtful(ratio, None, "the machines differ".to_owned());
+impl Judgement {
+    /// Shows the medians of two timed cases, and decides nothing.
+    pub(super) fn inconclusive(old: &Case, new: &Case, doubt: &str) -> Self {
+        let [old_ns, new_ns] = [old, new].map(|case| case.time_ns().unwrap_or_default());
+        Self { verdict: Verdict::Inconclusive, old_ns, new_ns, interval: None, doubt: Some(doubt.to_owned()) }
     }
 
-    // The machine's part of the change may be none, or as much as any yardstick shows.
-    let (slowed, hastened) =
-        drifts.iter().fold((1.0_f64, 1.0_f64), |ends, &drift| (ends.0.max(drift), ends.1.min(drift)));
-    let (low, high) = estimate.interval_among(count);
-    let (interval, least) =
-        ((low / slowed, high / hastened), above.map_or(LEAST_CHANGE, |above| above.min(LEAST_CHANGE)));
-    let drift = if slowed * hastened > 1.0 { slowed } else { hastened };
+    /// Judges one of `count` pairs whose samples were taken at different times.
+    pub(super) fn of_files(old: Sampled, new: Sampled, count: usize) -> Self {
+        let undecided = Self::inconclusive(old.case, new.case, "too few samples");
+        let Some(Readings { low, high, medians_differ, drift, noise }) = Readings::new(old, new, count)
+        else {
+            return undecided;
+        };
+        let doubt = if drift.abs() > MOST_DRIFT.ln_1p() {
+            Some(format!("the machine drifted or was busy, which may explain {}", units::change(drift.exp())))
+        } else if medians_differ {
+            Some("the medians differ, but the samples in like states of the machine do not".to_owned())
+        } else {
+            (noise > WIDEST_REACH.ln_1p()).then(|| TOO_NOISY.to_owned())
+        };
+        undecided.decide((low.exp(), high.exp()), LEAST_CHANGE, doubt)
+    }
 
-    let verdict = if interval.0 > 1.0 && ratio > 1.0 + least {
-        Verdict::Slower
-    } else if interval.1 < 1.0 && ratio < 1.0 - least {
-        Verdict::Faster
-    } else if drift.ln().abs() > MOST_DRIFT.ln_1p() || ((low > 1.0 || high < 1.0) && drift != 1.0) {
-        return doubtful(
-            ratio,
-            Some(interval),
-            format!("the machine drifted: a fixed loop took {}", units::change(drift)),
-        );
-    } else if high / ratio > 1.0 + WIDEST_REACH {
-        return doubtful(ratio, Some(interval), "the samples are too noisy; raise --time".to_owned());
-    } else {
-        Verdict::NoClearChange
-    };
-    Judgement { verdict, ratio, interval: Some(interval), doubt: None }
+    /// Judges one of `count` pairs whose samples were taken in turns. `above` is the gate's threshold.
+    pub(super) fn interleaved(old: &Case, new: &Case, count: usize, above: Option<f64>) -> Self {
+        let mut undecided = Self::inconclusive(old, new, "too few samples");
+        let Some(ratio) = Ratio::paired(&new.samples_ns, &old.samples_ns) else { return undecided };
+        // The new median may come from another state of the machine than the old one, and the ratio does not.
+        undecided.new_ns = undecided.old_ns * ratio.value();
+        let (low, high) = ratio.interval_among(count);
+        let doubt = (high / ratio.value() > 1.0 + WIDEST_REACH).then(|| TOO_NOISY.to_owned());
+        undecided.decide((low, high), above.map_or(LEAST_CHANGE, |above| above.min(LEAST_CHANGE)), doubt)
+    }
+
+    /// New time over old.
+    pub(super) fn ratio(&self) -> f64 {
+        self.new_ns / self.old_ns
+    }
+
+    /// A change that is clear in spite of `doubt` counts.
+    fn decide(self, (low, high): (f64, f64), least_change: f64, doubt: Option<String>) -> Self {
+        let verdict = if low > 1.0 && self.ratio() > 1.0 + least_change {
+            Verdict::Slower
+        } else if high < 1.0 && self.ratio() < 1.0 - least_change {
+            Verdict::Faster
+        } else if doubt.is_some() {
+            Verdict::Inconclusive
+        } else {
+            Verdict::NoClearChange
+        };
+        let doubt = doubt.filter(|_| verdict == Verdict::Inconclusive);
+        Self { verdict, interval: Some((low, high)), doubt, ..self }
+    }
 }

@@ -4,4 +4,8 @@ mod csv;
 mod gbench;
 pub(crate) mod markdown;
 
-pub use self::{csv::csv, gbench::gbench, markdown::markdown};
+pub use self::{
+    csv::csv,
+    gbench::{gbench, gbench_rounds},
+    markdown::markdown,
+};

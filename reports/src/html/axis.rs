@@ -4,10 +4,13 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-/// More would touch on a phone.
+/// More ticks would touch on a phone.
 const MOST_TICKS: usize = 6;
 
-/// Values are held within these, so that no file can make an axis endless.
+/// The characters of all labels under a chart.
+const LETTERS: usize = 38;
+
+/// Values are held within these bounds, so that no file can make an axis endless.
 const LEAST: f64 = 1e-9;
 const MOST: f64 = 1e21;
 
@@ -54,14 +57,30 @@ impl Axis {
         let values: Vec<f64> = values.into_iter().collect();
         let low = -values.iter().fold(0.0, |most: f64, value| most.max(-value)).min(MOST);
         let high = bounds(values).1;
-        let rough = (high - low) / (MOST_TICKS - 1) as f64;
-        let steps = [1.0, 2.0, 5.0, 10.0].map(|step| step * 10_f64.powf(rough.log10().floor()));
-        let step = steps.into_iter().find(|&step| step >= rough).unwrap_or(rough);
+        let step = round_step(high - low);
         let range = low..high + (high - low) * 0.05;
         let ticks = ((low / step).ceil() as i32..)
             .map(|index| f64::from(index) * step)
             .take_while(|&tick| tick <= range.end);
         Self::new(title, range.clone(), false, ticks.collect(), label)
+    }
+
+    /// A linear axis from the least of `values` to the greatest, whose ticks are written out in full.
+    pub(super) fn around(title: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
+        let values: Vec<f64> = values.into_iter().map(|value| value.clamp(-MOST, MOST)).collect();
+        let low = values.iter().copied().reduce(f64::min).unwrap_or(0.0);
+        let span =
+            values.iter().fold(0.0, |span: f64, value| span.max(value - low)).max(LEAST * (1.0 + low.abs()));
+        let are_whole = values.iter().all(|value| value.fract() == 0.0);
+        let step = if are_whole { round_step(span).max(1.0) } else { round_step(span) };
+        let decimals = (-step.log10().floor()).max(0.0) as usize;
+        let range = low - span * 0.02..low + span * 1.02;
+        let ticks = (0..=MOST_TICKS).map(|index| ((low / step).ceil() + index as f64) * step);
+        let ticks = ticks
+            .filter(|tick| range.contains(tick))
+            .map(|tick| (tick, format!("{tick:.decimals$}")))
+            .collect();
+        Self { title: title.into(), range, is_log: false, ticks }.uncrowded()
     }
 
     /// Evenly spaced names, at 0, 1, 2 and so on.
@@ -77,9 +96,12 @@ impl Axis {
         Self::new(self.title, self.range, self.is_log, thinned(values), label)
     }
 
-    /// The same axis, with no more ticks than fit side by side.
-    pub(super) fn thinned(self) -> Self {
-        Self { ticks: thinned(self.ticks), ..self }
+    /// The same axis, with no more ticks than have room side by side.
+    pub(super) fn uncrowded(self) -> Self {
+        let most = (LETTERS / (self.longest_label() + 1)).max(1);
+        let every = self.ticks.len().div_ceil(most).max(1);
+        // Each stands in the middle of those that it is shown for, away from the edges.
+        Self { ticks: self.ticks.into_iter().skip((every - 1) / 2).step_by(every).collect(), ..self }
     }
 
     /// The same axis, for the narrow room beside a column of names.
@@ -110,6 +132,13 @@ impl Axis {
             ticks: ticks.into_iter().map(|tick| (tick, label(tick))).collect(),
         }
     }
+}
+
+/// A round distance between the ticks of a linear axis that is `span` long.
+fn round_step(span: f64) -> f64 {
+    let rough = span / (MOST_TICKS - 1) as f64;
+    let steps = [1.0, 2.0, 5.0, 10.0].map(|step| step * 10_f64.powf(rough.log10().floor()));
+    steps.into_iter().find(|&step| step >= rough).unwrap_or(rough)
 }
 
 fn bounds(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
@@ -167,10 +196,6 @@ pub(super) mod label {
 
     pub(in crate::html) fn times(ratio: f64) -> String {
         trimmed(units::times(ratio))
-    }
-
-    pub(in crate::html) fn bytes(bytes: f64) -> String {
-        trimmed(units::bytes(bytes.round() as u64))
     }
 
     /// As sizes are typed: `250k`, `1M`.

@@ -9,7 +9,7 @@ use std::{
 use serde_json::{Value, json};
 use swarmbench_reports::{Run, html};
 
-use crate::{FORMAT_1, case, run, sweep};
+use crate::{FORMAT_1, case, history::stepped, run, sweep, verdict::sequence};
 
 /// Loads the report in a frame as narrow as a phone and with scripts off, unfolds it, and measures it.
 const INSPECTOR: &str = r#"<!DOCTYPE html><body><iframe sandbox="allow-same-origin" src="report.html" width="360" height="700"></iframe>
@@ -23,6 +23,7 @@ const INSPECTOR: &str = r#"<!DOCTYPE html><body><iframe sandbox="allow-same-orig
   });
   document.body.textContent = "FOUND" + JSON.stringify({
     charts: all("svg").length,
+    cut: all("td").filter(cell => /×|baseline/.test(cell.textContent) && /^speed-up/.test(cell.closest("table").rows[0].cells[cell.cellIndex].textContent) && cell.getBoundingClientRect().right > 361).length,
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
     clipped: clipped.map(text => text.textContent.trim()),
     fetched: frames[0].performance.getEntriesByType("resource").length + all("script").length,
@@ -74,16 +75,17 @@ fn inspect(run: &Run, dark: bool) -> Option<Value> {
 fn the_page_fits_a_phone_in_both_themes_for_one_case_and_for_five_hundred() {
     let long_name = run([case(&"long".repeat(40), 1e6), case("<script>", 2e6)]);
     let runs = [
-        (run([case("tuned", 1e6)]), false),
+        (run([sequence("tuned", 1e5, 9e7)]), false),
         (long_name, false),
+        (stepped(), true),
         (Run::from_json(FORMAT_1).unwrap(), true),
         (sweep(50), false),
     ];
     for (run, dark) in runs {
         let Some(found) = inspect(&run, dark) else { return };
         assert_eq!(
-            [&found["overflow"], &found["clipped"], &found["fetched"]],
-            [&json!(0), &json!([]), &json!(0)],
+            [&found["overflow"], &found["clipped"], &found["fetched"], &found["cut"]],
+            [&json!(0), &json!([]), &json!(0), &json!(0)],
             "{found}"
         );
         let [page, ink] = ["page", "ink"].map(|part| found[part].as_f64().unwrap());

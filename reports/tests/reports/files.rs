@@ -11,7 +11,7 @@ fn the_first_format_opens_whole() {
     let [written, original] =
         [&run.to_json(), FORMAT_1].map(|text| serde_json::from_str::<Value>(text).unwrap());
     assert_eq!(written, original);
-    assert!(html::report(&run).contains("Ship tuned") && export::markdown(&run).contains("| tuned |"));
+    assert!(html::report(&run).contains("tuned overtakes") && export::markdown(&run).contains("| tuned |"));
     assert!(Comparison::of_files(&run, &run, Gate::default()).to_terminal().contains("no clear change"));
 }
 

@@ -1,34 +1,17 @@
 //! What each format says, and that users' text stays text.
 
-use serde_json::{Value, json};
-use swarmbench_reports::{Run, export, html, terminal};
+use serde_json::json;
+use swarmbench_reports::{Comparison, Gate, Run, export, html, terminal};
 
-use crate::{case, run, run_on, sweep, with};
-
-fn csv_column(run: &Run, name: &str) -> Vec<String> {
-    let text = export::csv(run);
-    let mut reader = csv::Reader::from_reader(text.as_bytes());
-    let column = reader.headers().unwrap().iter().position(|head| head == name).unwrap();
-    reader.records().map(|record| record.unwrap()[column].to_owned()).collect()
-}
-
-fn gbench_rows(run: &Run) -> Vec<Value> {
-    serde_json::from_str::<Value>(&export::gbench(run)).unwrap()["benchmarks"].as_array().unwrap().clone()
-}
+use crate::{case, csv_column, gbench_rows, run, run_on, sweep, with};
 
 #[test]
 fn the_answer_names_the_winner_at_each_size_and_where_it_changes() {
     let page = html::report(&sweep(5));
     let answer = &page[page.find("What to ship").unwrap()..page.find("id=\"workload-0\"").unwrap()];
     assert!(answer.contains("It depends on the case"), "{answer}");
-    assert!(
-        answer
-            .contains("Size 100, 2 threads, generated, radius=1, seed 1: </span><strong>reference</strong>")
-    );
-    assert!(
-        answer
-            .contains(" to 1,000,000, 2 threads, generated, radius=1, seed 1: </span><strong>tuned</strong>")
-    );
+    assert!(answer.contains("Size 100, 2 threads, generated, radius=1: </span><strong>reference</strong>"));
+    assert!(answer.contains(" to 1,000,000, 2 threads, generated, radius=1: </span><strong>tuned</strong>"));
     assert!(page.contains("winner changes") && page.contains("\nL1\n") && page.contains("Thread scaling"));
     assert!(html::report(&sweep(10)).contains("Time by radius"));
 }
@@ -64,11 +47,9 @@ fn a_wrong_case_is_in_plain_sight_and_unranked_even_if_it_has_times() {
 
 #[test]
 fn several_machines_stand_side_by_side_and_share_no_ratio() {
-    let both = Run::merge([
-        run([case("reference", 4e6)]),
-        run_on(json!({"commit": "def"}), [case("reference", 2e6)]),
-    ]);
-    assert!(html::report(&both).contains("Measured apart on machine 1 (abc) and machine 2 (def)"));
+    let both =
+        Run::merge([run([case("reference", 4e6)]), run_on(json!({"cpu": "6502"}), [case("reference", 2e6)])]);
+    assert!(html::report(&both).contains("Measured apart on machine 1 (6502) and machine 2 (Z80)"));
     assert_eq!(csv_column(&both, "speedup"), ["1.0", "1.0"]);
     assert_ne!(gbench_rows(&both)[0]["name"], gbench_rows(&both)[1]["name"]);
 }
@@ -78,14 +59,15 @@ fn names_stay_text_in_every_format() {
     for name in ["<script>alert(1)</script>", "a|b", "=1+1", "../x", "[x](y) *`z`*", "up\u{1b}[2J\n# down"] {
         let everywhere = |ns: f64, variant: &str, group: u64| {
             let fields = json!({"workload": name, "item": name, "group": group, "params": {name: format!("{name}{group}")},
-                "metrics": {name: 1}, "input": {"name": name}, "notes": [name], "verified": name});
+                "metrics": {name: 1}, "input": {"name": name}, "notes": [name], "about": name, "ladder": ["b", name],
+                "limiting_phase": name, "budget_ns": 1, "cache": name, "verified": name});
             with(case(variant, ns), fields)
         };
         let cases = [everywhere(1e3, name, 0), everywhere(2e3, "b", 0), everywhere(1e3, name, 1)];
         let run = run_on(json!({"cpu": name, "command": ["swarmbench", name]}), cases);
 
         let page = html::report(&run);
-        assert!(!page.contains("<script") && page.matches("<svg").count() > 2);
+        assert!(!page.contains("<script") && page.matches("<svg").count() >= 2);
         let markdown = export::markdown(&run);
         let prose: Vec<_> = markdown.lines().filter(|line| !line.starts_with("    ")).collect();
         assert!(
@@ -127,10 +109,22 @@ fn odd_figures_draw_without_a_panic() {
         json!({"median_ns": null, "samples_ns": []}),
         json!({"size": u64::MAX, "threads": u64::MAX, "params": {"k": 1e308}, "metrics": {"bandwidth_share": -1e300}}),
         json!({"latency": {"max_ns": 0, "percentiles": [{"percent": 50, "ns": 0}]}, "yardstick": {"compute_ns": [0]}}),
+        json!({"frames": {"ns": []}}),
+        json!({"frames": {"ns": [1, 2], "numbers": [-1e308, 1e308]}, "budget_ns": 0}),
+        json!({"frames": {"ns": [0], "worst": 7}}),
     ];
     for changes in odd {
         let run = run([case("a", 1e3), with(case("a", 2e3), changes.clone()), with(case("b", 1e3), changes)]);
-        for text in [html::report(&run), export::markdown(&run), export::csv(&run), export::gbench(&run)] {
+        let mut later = run.clone();
+        later.machines[0].label = "later".to_owned();
+        for text in [
+            html::report(&Run::merge([run.clone(), later])),
+            html::report(&run),
+            export::markdown(&run),
+            export::csv(&run),
+            export::gbench_rounds(&run),
+            Comparison::of_files(&run, &run, Gate::default()).to_terminal(),
+        ] {
             assert!(!text.contains("NaN"), "{text}");
         }
     }

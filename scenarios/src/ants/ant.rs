@@ -1,17 +1,17 @@
 //! One ant: where it is, and the little that it remembers.
 
-use super::dice::Roll;
+use super::random::Roll;
 
 /// One ant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ant {
-    /// Its place in the order of birth.
+    /// The ant's number, in order of birth.
     pub id: u32,
-    /// Where it stands, on the surface or below it.
+    /// Where the ant stands, on the surface or below it.
     pub tile: Tile,
-    /// The entrance of its nest.
+    /// The entrance of the ant's nest.
     pub home: Tile,
-    /// All else.
+    /// The rest of the ant's state.
     pub mind: Mind,
 }
 
@@ -22,7 +22,7 @@ pub struct Tile {
     pub(super) y: u16,
 }
 
-/// A step is one of these. Opposite steps differ in bit 1.
+/// The direction of a step. Opposite headings differ in bit 1.
 pub(super) type Heading = u16;
 pub(super) const NORTH: Heading = 0;
 pub(super) const EAST: Heading = 1;
@@ -66,10 +66,10 @@ const DOUBT_STEP: u16 = 3;
 /// With this much doubt an ant counts as circling: about two turns round a block of four tiles.
 const CIRCLING_DOUBT: u16 = 8;
 
-/// With this much it gives up, under `break-cycles`.
-const PATIENCE: u16 = 12;
+/// With this much doubt an ant starts a detour, under `break-cycles`.
+const DETOUR_DOUBT: u16 = 12;
 
-/// The ticks for which it then ignores trails, enough to leave a clump behind.
+/// The ticks for which a detour ignores trails, enough to leave a clump behind.
 const DETOUR_TICKS: u16 = 40;
 
 impl Mind {
@@ -106,7 +106,7 @@ impl Mind {
 
     /// Picks a crumb up, or puts it down.
     #[inline]
-    pub(super) fn swap_load(&mut self) {
+    pub(super) fn toggle_carrying(&mut self) {
         self.0 ^= CARRYING;
     }
 
@@ -120,7 +120,8 @@ impl Mind {
         let more_doubt = (self.doubt() + DOUBT_STEP).min(MAX_TIMER);
         let doubt = if step.is_doubtful { more_doubt } else { self.doubt().saturating_sub(1) };
         let timers = doubt << DOUBT_SHIFT | (self.0 >> DETOUR_SHIFT).saturating_sub(1) << DETOUR_SHIFT;
-        let timers = if break_cycles & (doubt >= PATIENCE) { DETOUR_TICKS << DETOUR_SHIFT } else { timers };
+        let timers =
+            if break_cycles & (doubt >= DETOUR_DOUBT) { DETOUR_TICKS << DETOUR_SHIFT } else { timers };
         let load = self.0 & CARRYING;
         let layer = if is_at_entrance { load * (UNDERGROUND / CARRYING) } else { self.0 & UNDERGROUND };
         Self(step.heading | load | layer | timers)
@@ -131,7 +132,7 @@ impl Mind {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
     pub(super) heading: Heading,
-    /// Whether it was turned back toward its entrance, by a trail or by the end of its range.
+    /// Whether the ant was turned back toward its entrance, by a trail or by the end of its range.
     pub(super) is_doubtful: bool,
 }
 
@@ -143,13 +144,13 @@ impl Ant {
         self.mind = self.mind.after(step, is_at_entrance, break_cycles);
     }
 
-    /// The steps to its entrance.
+    /// The number of steps from the ant to its entrance.
     #[inline(always)]
     pub(super) const fn distance(&self) -> u16 {
         self.tile.x.abs_diff(self.home.x).saturating_add(self.tile.y.abs_diff(self.home.y))
     }
 
-    /// Whether each heading leads away from its entrance.
+    /// Whether each heading leads away from the ant's entrance.
     #[inline(always)]
     pub(super) const fn outward(&self) -> [bool; 4] {
         let Self { tile, home, .. } = self;

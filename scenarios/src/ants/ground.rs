@@ -1,15 +1,20 @@
-//! The world without its ants: chemical, food, nests and the tallies.
+//! The world without its ants: chemical, food, nests and counters.
 
 use rayon::prelude::*;
 use swarmbench_engine::{BitGrid, Grid, Phases};
 use swarmbench_kernels::decay;
 
-use super::{Mind, Tile, dice::Dice, layout::Layout, parameters::Parameters};
+use super::{
+    ant::{Mind, Tile},
+    layout::Layout,
+    parameters::Parameters,
+    random::TickRandom,
+};
 
 /// The ticks over which `active_share` is a mean.
 const RECENT_TICKS: usize = 100;
 
-/// The shortest window. Piles are looked at in turns of this length.
+/// The shortest window. Each pile is checked for being empty once in this many ticks.
 pub(super) const MIN_WINDOW_TICKS: u64 = 16;
 
 /// All of a world but its ants, with the rules by which they change it.
@@ -22,7 +27,7 @@ pub struct Ground {
     pub(super) layout: Layout,
     pub(super) seed: u64,
     pub(super) tick: u64,
-    pub(super) dice: Dice,
+    pub(super) random: TickRandom,
     pub(super) chemical: Grid<u16>,
     /// The crumbs on each tile of the surface.
     pub(super) food: Grid<u8>,
@@ -30,14 +35,14 @@ pub struct Ground {
     pub(super) nests: Vec<u64>,
     /// The middle of each pile, plot by plot.
     pub(super) piles: Vec<Tile>,
-    pub(super) tally: Tally,
+    pub(super) counters: Counters,
     /// The tiles that an audit has found an ant on.
     pub(super) visited: Option<BitGrid>,
 }
 
 /// Running counts of crumbs.
 #[derive(Clone, Debug)]
-pub(super) struct Tally {
+pub(super) struct Counters {
     pub(super) spawned: u64,
     pub(super) picked_up: u64,
     pub(super) delivered: u64,
@@ -55,12 +60,12 @@ impl Ground {
             layout,
             seed,
             tick: 0,
-            dice: Dice::new(seed, 0),
+            random: TickRandom::new(seed, 0),
             chemical: Grid::filled(layout.width(), layout.height(), 0),
             food: Grid::filled(layout.width(), layout.height(), 0),
             nests: vec![0; layout.colonies],
             piles: vec![Tile::default(); layout.plots() * parameters.piles],
-            tally: Tally { spawned: 0, picked_up: 0, delivered: 0, eaten: 0, recent_shares },
+            counters: Counters { spawned: 0, picked_up: 0, delivered: 0, eaten: 0, recent_shares },
             visited: None,
         }
     }
@@ -68,16 +73,20 @@ impl Ground {
     /// Becomes a copy of `other`, in its own grids if they are the right size.
     pub fn copy_from(&mut self, other: &Self) {
         if (self.food.width(), self.food.height()) != (other.food.width(), other.food.height()) {
-            return *self = other.clone();
+            *self = other.clone();
+            return;
         }
-        let (mut chemical, mut food) = (std::mem::take(&mut self.chemical), std::mem::take(&mut self.food));
+        let mut chemical = std::mem::take(&mut self.chemical);
+        let mut food = std::mem::take(&mut self.food);
         rayon::join(
             || chemical.cells_mut().copy_from_slice(other.chemical.cells()),
             || food.cells_mut().copy_from_slice(other.food.cells()),
         );
-        let (nests, piles) = (other.nests.clone(), other.piles.clone());
-        let (tally, visited) = (other.tally.clone(), other.visited.clone());
-        *self = Self { chemical, food, nests, piles, tally, visited, ..*other };
+        let nests = other.nests.clone();
+        let piles = other.piles.clone();
+        let counters = other.counters.clone();
+        let visited = other.visited.clone();
+        *self = Self { chemical, food, nests, piles, counters, visited, ..*other };
     }
 
     /// Leaves the output of an ant on its `tile`, if it is on the surface.
@@ -99,33 +108,47 @@ impl Ground {
         }
     }
 
-    /// The phases `food` and `decay`, the latter by the kernel's reference, and on to the next tick.
+    /// Runs the phases `food` and `decay`, the latter by the kernel's reference, and starts the next tick.
     pub fn end_tick(&mut self, phases: Phases) {
-        phases.run("food", |_| self.eat_and_regrow(|_, _| ()));
-        self.decay_and_advance(phases, decay::reference);
+        phases.run("food", |_| {
+            self.eat();
+            for pile in self.due_piles() {
+                if self.is_gone(pile) {
+                    self.place_pile(pile);
+                }
+            }
+        });
+        if self.is_decay_due() {
+            phases.run("decay", |_| decay::reference(self.chemical.cells_mut(), self.parameters.decay));
+        }
+        self.advance();
     }
 
-    pub(super) fn decay_and_advance(&mut self, phases: Phases, kernel: fn(&mut [u16], decay::Rule)) {
-        let carriers = self.tally.picked_up - self.tally.delivered;
-        self.tally.recent_shares[self.tick as usize % RECENT_TICKS] =
+    /// Whether this tick ends with a decay pass.
+    pub(super) const fn is_decay_due(&self) -> bool {
+        (self.tick + 1).is_multiple_of(self.parameters.decay_every)
+    }
+
+    /// Starts the next tick.
+    pub(super) fn advance(&mut self) {
+        let carriers = self.counters.picked_up - self.counters.delivered;
+        self.counters.recent_shares[self.tick as usize % RECENT_TICKS] =
             carriers as f64 / self.layout.ants as f64;
         self.set_tick(self.tick + 1);
-        if self.tick.is_multiple_of(self.parameters.decay_every) {
-            phases.run("decay", |_| kernel(self.chemical.cells_mut(), self.parameters.decay));
-        }
     }
 
     pub(super) fn set_tick(&mut self, tick: u64) {
-        (self.tick, self.dice) = (tick, Dice::new(self.seed, tick));
+        self.tick = tick;
+        self.random = TickRandom::new(self.seed, tick);
     }
 
-    /// Whole periods of decay.
+    /// The length of a window, which holds whole periods of decay.
     pub(super) const fn window_ticks(&self) -> u64 {
         MIN_WINDOW_TICKS.next_multiple_of(self.parameters.decay_every)
     }
 
     pub(super) fn active_share(&self) -> f64 {
-        self.tally.recent_shares.iter().sum::<f64>() / self.tick.clamp(1, RECENT_TICKS as u64) as f64
+        self.counters.recent_shares.iter().sum::<f64>() / self.tick.clamp(1, RECENT_TICKS as u64) as f64
     }
 
     pub(super) fn crumbs_on_ground(&self) -> u64 {
@@ -147,10 +170,11 @@ impl Ground {
 impl Parameters {
     /// What an ant leaves on its tile.
     #[inline(always)]
-    pub(super) const fn output(self, mind: Mind) -> u16 {
-        let Self { output_low, output_high, .. } = self;
-        let on_surface = if mind.is_carrying() { output_high } else { output_low };
-        if mind.is_underground() { 0 } else { on_surface }
+    pub(super) fn output(self, mind: Mind) -> u16 {
+        // Given a choice between two fields, the compiler branches, even in a loop that it could vectorise.
+        let rise = self.output_high.wrapping_sub(self.output_low);
+        let on_surface = self.output_low.wrapping_add(rise * u16::from(mind.is_carrying()));
+        on_surface * u16::from(!mind.is_underground())
     }
 
     #[inline(always)]

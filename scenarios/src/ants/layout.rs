@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Ant, Tile};
+use super::ant::{Ant, Tile};
 
 const TILES_PER_ANT: usize = 16;
 const ANTS_PER_COLONY: usize = 1000;
@@ -19,7 +19,7 @@ pub(super) const STORAGE: u64 = u64::MAX << NEST_SIDE;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
     pub(super) ants: usize,
-    /// The first so many plots have one. The few that are left have only food.
+    /// The first so many plots have a colony. The few plots that are left have only food.
     pub(super) colonies: usize,
     pub(super) plots_across: usize,
     pub(super) plots_down: usize,
@@ -64,12 +64,14 @@ impl Layout {
 
     /// The north-west tile of a plot.
     pub(super) const fn corner(&self, plot: usize) -> Tile {
-        let (x, y) = (plot % self.plots_across * self.plot_side, plot / self.plots_across * self.plot_side);
+        let x = plot % self.plots_across * self.plot_side;
+        let y = plot / self.plots_across * self.plot_side;
         Tile { x: x as u16 + 1, y: y as u16 + 1 }
     }
 
     pub(super) const fn entrance(&self, colony: usize) -> Tile {
-        let (corner, half) = (self.corner(colony), self.plot_side as u16 / 2);
+        let corner = self.corner(colony);
+        let half = self.plot_side as u16 / 2;
         Tile { x: corner.x + half, y: corner.y + half }
     }
 
@@ -81,7 +83,9 @@ impl Layout {
 
     /// Ants are born colony by colony, and shared out evenly.
     pub(super) const fn members(&self, colony: usize) -> Range<usize> {
-        let (ants, colonies, colony) = (self.ants as u64, self.colonies as u64, colony as u64);
+        let ants = self.ants as u64;
+        let colonies = self.colonies as u64;
+        let colony = colony as u64;
         (colony * ants / colonies) as usize..((colony + 1) * ants / colonies) as usize
     }
 
@@ -111,7 +115,7 @@ impl Walls {
     }
 
     #[inline]
-    pub(super) fn hold(self, tile: Tile) -> bool {
+    pub(super) fn contains(self, tile: Tile) -> bool {
         (self.first.x..=self.last.x).contains(&tile.x) && (self.first.y..=self.last.y).contains(&tile.y)
     }
 }
@@ -119,7 +123,7 @@ impl Walls {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{ants::World, scenario::Scenario};
+    use crate::{ants::world::World, scenario::Scenario};
 
     #[test]
     fn density_holds_and_coordinates_fit_at_every_size() {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use swarmbench_engine::Phases;
 
-use super::World;
+use super::world::World;
 use crate::scenario::Stepper;
 
 /// The ants in one parallel job, about 100 µs of work.

@@ -5,15 +5,15 @@
 
 use glam::{Vec2, vec2};
 
-use super::armoury::{Effect, FULL};
+use super::ability_row::{Effect, FULL_RESOURCES};
 
 /// The target of a unit that has none.
 pub(super) const NOBODY: u32 = u32::MAX;
 
-/// The position of a destroyed unit. No other has a negative `x`.
+/// The position of a destroyed unit. No other position has a negative `x`.
 pub(super) const GONE: Vec2 = Vec2::NEG_ONE;
 
-/// Tiles a tick. Backing off is slower, so that a sword catches up with a rifle.
+/// Speeds, in tiles a tick. Backing off is slower, so that a sword catches up with a rifle.
 const BOT_SPEED: f32 = 0.08;
 const ANIMAL_SPEED: f32 = 0.1;
 const BACKING_SPEED: f32 = 0.04;
@@ -24,7 +24,7 @@ const TURN: Vec2 = vec2(0.994_521_9, 0.104_528_464);
 /// The comfortable part of a range, as shares of the way from its least to its greatest.
 const COMFORT: [f32; 2] = [0.5, 0.8];
 
-/// Nearer than this, in tiles, there is no way to a point.
+/// Nearer than this, in tiles, a point has no direction.
 const ON_THE_SPOT: f32 = 1e-6;
 
 /// The ticks in which a unit gets back one point of stamina.
@@ -34,26 +34,26 @@ const REST_TICKS: u64 = 4;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Body {
     pub(super) position: Vec2,
-    /// Of length 1.
+    /// A vector of length 1.
     pub(super) heading: Vec2,
-    /// Where it is going: to its target, to an item or to a waypoint.
+    /// Where the unit is going: to its target, to an item or to a waypoint.
     pub(super) goal: Vec2,
     pub(super) target: u32,
     pub(super) health: u16,
-    /// A destroyed unit counts here until it may respawn.
+    /// The ticks of stun left. A destroyed unit counts down here until it may respawn.
     pub(super) stun: u16,
-    /// Until its last ability is done.
+    /// The ticks until the unit's last ability is done.
     pub(super) busy: u16,
     /// The [`Effect::boost`] of that ability.
     pub(super) boost: u16,
-    /// The main ability of its last decision.
+    /// The main ability of the unit's last decision.
     pub(super) main: i8,
 }
 
 /// How a unit stands to its goal.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Aim {
-    /// Of length 1.
+    /// The direction to the goal, of length 1.
     pub(super) way: Vec2,
     pub(super) distance: f32,
     /// The cosine of the angle between the heading and the way.
@@ -89,7 +89,7 @@ impl Body {
         self.has_target() & (self.stun == 0) & (self.busy == 0)
     }
 
-    /// Begins a tick. `seen` is where its target is, and means nothing if it has none.
+    /// Begins a tick. `seen` is where the unit's target is, and means nothing if it has none.
     #[inline(always)]
     pub(super) fn aim(&mut self, seen: Vec2) -> Aim {
         self.busy = self.busy.saturating_sub(1);
@@ -104,7 +104,7 @@ impl Body {
         Aim { way, distance, facing: least(most(self.heading.dot(way), -1.0), 1.0) }
     }
 
-    /// Whether it has a target within `range`.
+    /// Whether the unit has a target within `range`.
     #[inline(always)]
     pub(super) fn is_engaged(&self, aim: Aim, [min, max]: [f32; 2]) -> bool {
         self.has_target() & (min <= aim.distance) & (aim.distance <= max)
@@ -115,7 +115,8 @@ impl Body {
     #[inline(always)]
     pub(super) fn steer(&mut self, aim: Aim, [min, max]: [f32; 2], is_animal: bool, walls: Vec2) {
         let [min, width] = if self.has_target() { [min, max - min] } else { [0.0; 2] };
-        let (near, far) = (min + COMFORT[0] * width, min + COMFORT[1] * width);
+        let near = min + COMFORT[0] * width;
+        let far = min + COMFORT[1] * width;
         let boost = f32::from(if self.has_target() { self.boost } else { 0 }) * Effect::BOOST_STEP;
         let speed = most(if is_animal { ANIMAL_SPEED } else { BOT_SPEED }, boost);
         let step = least(most(aim.distance - 0.5 * (near + far), -BACKING_SPEED), speed);
@@ -136,7 +137,7 @@ impl Body {
 /// `stamina` after `tick`'s rest.
 #[inline(always)]
 pub(super) fn rested(stamina: u16, tick: u64) -> u16 {
-    stamina.saturating_add(tick.is_multiple_of(REST_TICKS).into()).min(FULL.stamina)
+    stamina.saturating_add(tick.is_multiple_of(REST_TICKS).into()).min(FULL_RESOURCES.stamina)
 }
 
 #[inline(always)]
@@ -144,7 +145,8 @@ fn either(condition: bool, yes: Vec2, no: Vec2) -> Vec2 {
     vec2(if condition { yes.x } else { no.x }, if condition { yes.y } else { no.y })
 }
 
-/// Unlike `f32::min`, it is one instruction, and has one answer for zeros of either sign.
+/// The lesser number. Unlike `f32::min`, this is one instruction, and has one answer for zeros of
+/// either sign.
 #[inline(always)]
 fn least(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }

@@ -3,15 +3,15 @@
 use swarmbench_kernels::ability::{self, Decision, Resources, Temperament};
 
 use super::{
-    armoury::Gear,
+    ability_table::Gear,
     body::Body,
-    books::{PARTS_A_TILE, Rank, Tally},
+    context::{Context, Stream},
+    counters::{Counts, PARTS_PER_TILE, UnitKind},
     items::Item,
-    stage::{Draw, Stage},
-    unit::Stored,
+    unit::UnitStorage,
 };
 
-/// The least ticks for which a destroyed unit is away. It comes back at its next turn to look.
+/// The least ticks for which a destroyed unit is away. The unit comes back at its next turn to look.
 const RESPAWN_TICKS: u16 = 90;
 
 /// A unit that has decided to fire.
@@ -30,7 +30,7 @@ pub(super) struct Hit {
     pub(super) target: u32,
     pub(super) damage: u16,
     pub(super) stun: u16,
-    pub(super) by: Rank,
+    pub(super) by: UnitKind,
 }
 
 /// What comes of firing.
@@ -51,23 +51,26 @@ impl Shooter {
         self,
         decision: Decision,
         resources: Resources,
-        stage: &Stage,
-        tally: &mut Tally,
+        context: &Context,
+        counts: &mut Counts,
         mut cool: impl FnMut(usize, u16),
     ) -> Volley {
         let is_elite = self.temperament.is_elite();
         let by = match (self.is_animal, is_elite) {
-            (true, _) => Rank::Animal,
-            (false, true) => Rank::Elite,
-            (false, false) => Rank::Ordinary,
+            (true, _) => UnitKind::Animal,
+            (false, true) => UnitKind::Elite,
+            (false, false) => UnitKind::Ordinary,
         };
-        let delay = stage.random(Draw::Delay, self.id).below(stage.parameters.reaction_delay + 1) as u16;
+        let delay =
+            context.random(Stream::Delay, self.id).below(context.parameters.reaction_delay + 1) as u16;
         let delay = if is_elite { 0 } else { delay };
         let hit = Hit { target: self.target, damage: 0, stun: 0, by };
         let mut volley = Volley { hit, busy: 0, boost: 0, resources };
         for row in ability::rows(decision.fire) {
-            let Some(left) = volley.resources.less(stage.armoury.abilities[row].cost) else { continue };
-            let effect = stage.armoury.effects[row];
+            let Some(left) = volley.resources.less(context.ability_table.abilities[row].cost) else {
+                continue;
+            };
+            let effect = context.ability_table.effects[row];
             cool(
                 row,
                 effect.cooldown.max(effect.duration) + if row as i8 == decision.main { delay } else { 0 },
@@ -77,36 +80,37 @@ impl Shooter {
             volley.hit.stun = volley.hit.stun.max(effect.stun);
             volley.busy = volley.busy.max(effect.duration);
             volley.boost = volley.boost.max(effect.boost);
-            tally.uses[row] += 1;
+            counts.uses[row] += 1;
         }
-        let (taste, counts) = (usize::from(self.temperament.prefers_range()), u64::from(!self.is_animal));
-        tally.volleys[taste] += counts;
-        tally.volley_distance[taste] += counts * u64::from((self.distance * PARTS_A_TILE) as u32);
+        let preference = usize::from(self.temperament.prefers_range());
+        let weight = u64::from(!self.is_animal);
+        counts.volleys[preference] += weight;
+        counts.volley_distance[preference] += weight * u64::from((self.distance * PARTS_PER_TILE) as u32);
         volley
     }
 }
 
 impl Hit {
-    /// Lands on a target with this `health` and `stun`, and tells whether it is the one that kills.
+    /// Lands on a target with this `health` and `stun`, and tells whether this hit is the one that kills.
     #[inline(always)]
-    pub(super) fn land(self, health: &mut u16, stun: &mut u16, tally: &mut Tally) -> bool {
+    pub(super) fn land(self, health: &mut u16, stun: &mut u16, counts: &mut Counts) -> bool {
         if *health == 0 {
             return false;
         }
         *health = health.saturating_sub(self.damage);
         *stun = self.stun.max(*stun);
-        tally.stuns += u64::from(self.stun > 0);
-        tally.kills[self.by as usize] += u64::from(*health == 0);
+        counts.stuns += u64::from(self.stun > 0);
+        counts.kills[self.by as usize] += u64::from(*health == 0);
         *health == 0
     }
 }
 
-/// Takes a unit out of the world. What it had picked up becomes its `drop`, in place of its last.
-pub(super) fn destroy(unit: &mut impl Stored, drop: &mut Item, stage: &Stage, tally: &mut Tally) {
-    let kit = unit.gear().kit & stage.armoury.pickups;
+/// Takes a unit out of the world. What it had picked up becomes its `drop`, in place of its last drop.
+pub(super) fn destroy(unit: &mut impl UnitStorage, drop: &mut Item, context: &Context, counts: &mut Counts) {
+    let kit = unit.gear().kit & context.ability_table.pickups;
     if kit != 0 {
-        tally.scrapped += u64::from(drop.kit.count_ones());
-        *drop = Item { position: unit.body().position, kit, since: stage.tick };
+        counts.scrapped += u64::from(drop.kit.count_ones());
+        *drop = Item { position: unit.body().position, kit, since: context.tick };
     }
     unit.set_body(Body { stun: RESPAWN_TICKS, ..Body::ABSENT });
     unit.set_gear(Gear { kit: 0, resources: Resources::default() });

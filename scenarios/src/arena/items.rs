@@ -9,12 +9,12 @@ use swarmbench_kernels::{
 };
 
 use super::{
-    armoury::SIGHT,
+    ability_table::SIGHT,
     body::GONE,
-    books::Tally,
+    context::{Context, Stream},
+    counters::Counts,
     layout::PLOT_PADS,
-    stage::{Draw, Stage},
-    unit::Stored,
+    unit::UnitStorage,
 };
 
 /// The ticks for which a drop lies.
@@ -28,7 +28,7 @@ const PAD_SPREAD: f32 = 0.12;
 pub(super) struct Item {
     pub(super) position: Vec2,
     pub(super) kit: Mask,
-    /// The tick from which it is there.
+    /// The tick from which the item lies there.
     pub(super) since: u64,
 }
 
@@ -56,13 +56,13 @@ impl Item {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Place {
     Pad(u32),
-    /// By the id of the unit that left it.
+    /// A drop, by the id of the unit that left it.
     Drop(u32),
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Items {
-    /// Plot by plot.
+    /// The pads, plot by plot.
     pub(super) pads: Vec<Item>,
     /// The last drop of each unit.
     pub(super) drops: Vec<Item>,
@@ -70,14 +70,14 @@ pub(super) struct Items {
 
 impl Items {
     /// Full pads, and no drop.
-    pub(super) fn new(stage: &Stage) -> Self {
+    pub(super) fn new(context: &Context) -> Self {
         let pad = |pad: usize| {
-            let base = stage.layout.base(pad / PLOT_PADS, pad).home;
-            let position = stage.around(base, PAD_SPREAD, &mut stage.random(Draw::PadPlace, pad));
-            Item { position, kit: stock(stage, pad), since: 0 }
+            let base = context.layout.base(pad / PLOT_PADS, pad).home;
+            let position = context.around(base, PAD_SPREAD, &mut context.random(Stream::PadPlace, pad));
+            Item { position, kit: stock(context, pad), since: 0 }
         };
-        let pads = (0..stage.layout.plots * PLOT_PADS).map(pad).collect();
-        Self { pads, drops: vec![Item::default(); stage.layout.units()] }
+        let pads = (0..context.layout.plots * PLOT_PADS).map(pad).collect();
+        Self { pads, drops: vec![Item::default(); context.layout.units()] }
     }
 
     /// Pads never move, so this grid is built once.
@@ -95,43 +95,51 @@ impl Items {
         }
     }
 
+    /// Whichever of a `pad` and a `drop` is nearer to `centre`. A pad goes before a drop that is as near.
+    #[inline]
+    pub(super) fn nearer(&self, pad: Option<u32>, drop: Option<u32>, centre: Vec2) -> Option<Place> {
+        let places = pad.map(Place::Pad).into_iter().chain(drop.map(Place::Drop));
+        places.min_by_key(|&place| self.at(place).position.distance_squared(centre).to_bits())
+    }
+
     /// Gives `bot` what it wants of what is still at `place`.
     pub(super) fn hand_over(
         &mut self,
         place: Place,
-        bot: &mut impl Stored,
-        stage: &Stage,
-        tally: &mut Tally,
+        bot: &mut impl UnitStorage,
+        context: &Context,
+        counts: &mut Counts,
     ) {
         let offered = match place {
-            Place::Pad(_) => self.at(place).on_pad(stage.tick),
-            Place::Drop(_) => self.at(place).in_drop(stage.tick),
+            Place::Pad(_) => self.at(place).on_pad(context.tick),
+            Place::Drop(_) => self.at(place).in_drop(context.tick),
         };
         let mut gear = bot.gear();
-        let taken = offered & stage.armoury.wanted(gear);
+        let taken = offered & context.ability_table.wanted(gear);
         if taken == 0 {
             return;
         }
-        ability::rows(taken).for_each(|row| tally.scrapped += u64::from(stage.armoury.equip(&mut gear, row)));
+        ability::rows(taken)
+            .for_each(|row| counts.scrapped += u64::from(context.ability_table.equip(&mut gear, row)));
         bot.set_gear(gear);
         match place {
             Place::Pad(pad) => {
-                tally.taken_from_pads += 1;
+                counts.taken_from_pads += 1;
                 let item = &mut self.pads[pad as usize];
-                item.since = stage.tick + stage.parameters.pickup_respawn.max(1);
-                item.kit = stock(stage, pad as usize);
+                item.since = context.tick + context.parameters.pickup_respawn.max(1);
+                item.kit = stock(context, pad as usize);
             }
             Place::Drop(unit) => {
-                tally.taken_from_drops += u64::from(taken.count_ones());
+                counts.taken_from_drops += u64::from(taken.count_ones());
                 self.drops[unit as usize].kit &= !taken;
             }
         }
     }
 }
 
-/// The next piece of equipment on `pad`: any, with equal chances.
-fn stock(stage: &Stage, pad: usize) -> Mask {
-    let pickups = stage.armoury.pickups;
-    let nth = stage.random(Draw::PadStock, pad).below(pickups.count_ones().into());
+/// The next piece of equipment on `pad`: any pickup, with equal chances.
+fn stock(context: &Context, pad: usize) -> Mask {
+    let pickups = context.ability_table.pickups;
+    let nth = context.random(Stream::PadStock, pad).below(pickups.count_ones().into());
     ability::rows(pickups).nth(nth as usize).map_or(0, |row| 1 << row)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Vec2, vec2};
 
-const TILES_A_BOT: f64 = 100.0;
+const TILES_PER_BOT: f64 = 100.0;
 
 /// The most bots of a plot. Its bases are then 40 tiles apart, so a newborn bot has time to arm.
 pub(super) const PLOT_BOTS: usize = 32;
@@ -12,7 +12,7 @@ pub(super) const PLOT_BOTS: usize = 32;
 /// The pads of a plot, half of them at either base.
 pub(super) const PLOT_PADS: usize = 12;
 
-/// Who does not fight whom.
+/// Units of one team do not fight each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Team {
     Red,
@@ -22,7 +22,7 @@ pub(super) enum Team {
 
 /// What a unit keeps through all its lives.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Post {
+pub(super) struct SpawnPoint {
     pub(super) home: Vec2,
     pub(super) team: Team,
 }
@@ -37,7 +37,7 @@ pub(super) struct Layout {
     pub(super) down: usize,
     /// The side of a plot, in tiles.
     pub(super) side: f32,
-    /// The far corner of the world. The near one is at 0.
+    /// The far corner of the world. The near corner is at 0.
     pub(super) walls: Vec2,
 }
 
@@ -45,7 +45,7 @@ impl Layout {
     pub(super) fn new(bots: usize, animal_share: f64) -> Self {
         let plots = bots.div_ceil(PLOT_BOTS);
         let down = (plots - 1).isqrt() + 1;
-        let side = (TILES_A_BOT * bots as f64 / plots as f64).sqrt() as f32;
+        let side = (TILES_PER_BOT * bots as f64 / plots as f64).sqrt() as f32;
         // A product such as 100 × 0.07 comes out a hair above the whole number that is meant.
         let animals = (bots as f64 * animal_share * (1.0 - 1e-12)).ceil() as usize;
         Self {
@@ -75,19 +75,19 @@ impl Layout {
     }
 
     /// The base of the `nth` bot or pad of a plot. The teams take turns.
-    pub(super) fn base(&self, plot: usize, nth: usize) -> Post {
+    pub(super) fn base(&self, plot: usize, nth: usize) -> SpawnPoint {
         let (team, place) = [(Team::Red, 0.25), (Team::Blue, 0.75)][nth % 2];
-        Post { home: self.corner(plot) + self.side * place, team }
+        SpawnPoint { home: self.corner(plot) + self.side * place, team }
     }
 
-    /// Every unit's, by id.
-    pub(super) fn posts(&self) -> impl Iterator<Item = Post> {
+    /// The spawn point of every unit, by id.
+    pub(super) fn spawn_points(&self) -> impl Iterator<Item = SpawnPoint> {
         (0..self.plots).flat_map(move |plot| {
             let [bots, animals] = self.members(plot);
             let den = move |nth: usize| {
                 self.corner(plot) + self.side * [vec2(0.75, 0.25), vec2(0.25, 0.75)][nth % 2]
             };
-            let animals = (0..animals.len()).map(move |nth| Post { home: den(nth), team: Team::Wild });
+            let animals = (0..animals.len()).map(move |nth| SpawnPoint { home: den(nth), team: Team::Wild });
             (0..bots.len()).map(move |nth| self.base(plot, nth)).chain(animals)
         })
     }

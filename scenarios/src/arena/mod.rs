@@ -1,4 +1,4 @@
-//! Teams of bots and wild animals that fight, with one decision routine for all. docs/arena.md gives
+//! Teams of bots and wild animals that fight, with one decision routine for all. docs/systems/arena.md gives
 //! the rules.
 //!
 //! ```
@@ -10,7 +10,8 @@
 //!
 //! let kick = "[[ability]]\nname = 'kick'\nmax-range = 2\ndamage = 5";
 //! let world = Arena::new(&Setup::new::<Arena>(50, 1)?.with_preset(kick)?)?;
-//! let (mut plain, mut tuned) = (Reference::load(world.clone()), Tuned::load(world));
+//! let mut plain = Reference::load(world.clone());
+//! let mut tuned = Tuned::load(world);
 //! for _ in 0..600 {
 //!     plain.tick(Phases::default());
 //!     tuned.tick(Phases::default());
@@ -24,28 +25,37 @@
 //! tick left. Items are taken and hits land in the order of the units' ids, so neither the threads
 //! nor the storage can show.
 
-mod armoury;
+mod ability_file;
+mod ability_row;
+mod ability_table;
 mod body;
-mod books;
-mod census;
+mod checksum;
 mod combat;
+mod context;
+mod counters;
 mod draw;
+mod generate;
+mod invariants;
 mod items;
 mod layout;
 mod look;
+mod metrics;
 mod parameters;
 mod reference;
-mod rows;
+mod scenario;
 mod settle;
-mod stage;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 mod tuned;
+mod typical;
 mod unit;
+mod view;
 mod world;
 
-pub use armoury::built_in_abilities;
 pub use reference::Reference;
-pub use settle::deciding_units;
+pub use scenario::built_in_abilities;
+pub use snapshot::deciding_units;
 pub use tuned::Tuned;
+pub use typical::Typical;
 pub use world::Arena;

@@ -20,7 +20,7 @@ pub(super) const DECLARED: &[Parameter] = &[
     ),
 ];
 
-pub(super) const DEFAULT: &str = include_str!("../../presets/arena/default.toml");
+const DEFAULT: &str = include_str!("../../presets/arena/default.toml");
 
 pub(super) const PRESETS: &[(&str, &str)] =
     &[("default", DEFAULT), ("grenades", include_str!("../../presets/arena/grenades.toml"))];

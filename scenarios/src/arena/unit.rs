@@ -4,9 +4,10 @@ use glam::{Vec2, vec2};
 use swarmbench_kernels::ability::{self, Held, Temperament};
 
 use super::{
-    armoury::{FULL, Gear},
+    ability_row::FULL_RESOURCES,
+    ability_table::Gear,
     body::{self, Body},
-    stage::{Draw, Stage},
+    context::{Context, Stream},
 };
 
 const BOT_HEALTH: u16 = 240;
@@ -16,7 +17,7 @@ const ANIMAL_HEALTH: u16 = 120;
 const BIRTH_SPREAD: f32 = 0.08;
 
 /// One unit in some storage. The rules for rare events are written against it.
-pub(super) trait Stored {
+pub(super) trait UnitStorage {
     fn body(&self) -> Body;
     fn set_body(&mut self, body: Body);
     fn gear(&self) -> Gear;
@@ -27,35 +28,40 @@ pub(super) trait Stored {
 #[derive(Clone, Debug)]
 pub(super) struct Unit {
     pub(super) body: Body,
-    /// Its distance and facing are set before each decision, and are no part of the world.
-    pub(super) arms: ability::Unit,
+    /// The unit as the `ability` kernel sees it. Its distance and facing are set before each decision,
+    /// and are no part of the world.
+    pub(super) ability_state: ability::Unit,
 }
 
 impl Unit {
     /// Unit `id` at the start of its first life.
-    pub(super) fn new(stage: &Stage, id: usize) -> Self {
-        let (mut random, shares) = (stage.random(Draw::Temperament, id), stage.parameters);
-        let temperament = match stage.is_animal(id) {
+    pub(super) fn new(context: &Context, id: usize) -> Self {
+        let mut random = context.random(Stream::Temperament, id);
+        let shares = context.parameters;
+        let temperament = match context.is_animal(id) {
             true => Temperament::default(),
             false => {
                 Temperament::new(random.unit() < shares.ranged_share, random.unit() < shares.elite_share)
             }
         };
-        let mut unit = Self { body: Body::ABSENT, arms: ability::Unit::new(temperament, FULL, Vec::new()) };
-        spawn(&mut unit, stage, id);
+        let mut unit = Self {
+            body: Body::ABSENT,
+            ability_state: ability::Unit::new(temperament, FULL_RESOURCES, Vec::new()),
+        };
+        spawn(&mut unit, context, id);
         unit
     }
 
     /// Lets `tick` pass for its stamina and its cooldowns.
     #[inline]
     pub(super) fn count_down(&mut self, tick: u64) {
-        let ability::Unit { resources, abilities, .. } = &mut self.arms;
+        let ability::Unit { resources, abilities, .. } = &mut self.ability_state;
         resources.stamina = body::rested(resources.stamina, tick);
         abilities.iter_mut().for_each(|held| held.cooldown = held.cooldown.saturating_sub(1));
     }
 }
 
-impl Stored for Unit {
+impl UnitStorage for Unit {
     fn body(&self) -> Body {
         self.body
     }
@@ -65,30 +71,37 @@ impl Stored for Unit {
     }
 
     fn gear(&self) -> Gear {
-        Gear { kit: self.arms.equipment(), resources: self.arms.resources }
+        Gear { kit: self.ability_state.equipment(), resources: self.ability_state.resources }
     }
 
     fn set_gear(&mut self, gear: Gear) {
-        let new = gear.kit & !self.arms.equipment();
-        let list = &mut self.arms.abilities;
+        let new = gear.kit & !self.ability_state.equipment();
+        let list = &mut self.ability_state.abilities;
         list.retain(|held| gear.kit >> held.row & 1 != 0);
         list.extend(ability::rows(new).map(|row| Held::new(row as u8, 0)));
         list.sort_unstable_by_key(|held| held.row);
-        self.arms.resources = gear.resources;
+        self.ability_state.resources = gear.resources;
     }
 }
 
 /// The health that unit `id` is born with.
-pub(super) fn full_health(stage: &Stage, id: usize) -> u16 {
-    if stage.is_animal(id) { ANIMAL_HEALTH } else { BOT_HEALTH }
+pub(super) fn full_health(context: &Context, id: usize) -> u16 {
+    if context.is_animal(id) { ANIMAL_HEALTH } else { BOT_HEALTH }
 }
 
 /// Brings a unit that holds nothing to life near its home.
-pub(super) fn spawn(unit: &mut impl Stored, stage: &Stage, id: usize) {
-    let mut random = stage.random(Draw::Birth, id);
-    let position = stage.around(stage.posts[id].home, BIRTH_SPREAD, &mut random);
+pub(super) fn spawn(unit: &mut impl UnitStorage, context: &Context, id: usize) {
+    let mut random = context.random(Stream::Birth, id);
+    let position = context.around(context.spawn_points[id].home, BIRTH_SPREAD, &mut random);
     let heading = (vec2(random.unit() as f32, random.unit() as f32) - 0.5).normalize_or(Vec2::X);
-    unit.set_body(Body { position, heading, goal: position, health: full_health(stage, id), ..Body::ABSENT });
-    let kit = if stage.is_animal(id) { stage.armoury.animal_kit } else { stage.armoury.bot_kit };
-    unit.set_gear(Gear { kit, resources: FULL });
+    unit.set_body(Body {
+        position,
+        heading,
+        goal: position,
+        health: full_health(context, id),
+        ..Body::ABSENT
+    });
+    let kit =
+        if context.is_animal(id) { context.ability_table.animal_kit } else { context.ability_table.bot_kit };
+    unit.set_gear(Gear { kit, resources: FULL_RESOURCES });
 }

@@ -1,12 +1,13 @@
-//! A digest of a world.
+//! The checksum of a world, and the first difference between two worlds.
 
 use rayon::prelude::*;
 use swarmbench_engine::Checksum;
 
 use super::{
-    Carts,
-    factory::{Counts, Factory, Thing},
+    factory::{Counters, Factory},
+    thing::Thing,
     vehicle::{Passage, Trip, Vehicle},
+    world::Carts,
 };
 
 fn pair(high: u32, low: u32) -> u64 {
@@ -47,26 +48,61 @@ fn thing(Thing { position, obstacle, falls }: &Thing) -> [u64; 3] {
     [position.0.x as u64, position.0.y as u64, pair(*obstacle as u32, *falls)]
 }
 
-/// The world's parts by name, each with a digest.
-pub(super) fn parts(Carts { factory, vehicles }: &Carts) -> [(&'static str, u64); 8] {
-    let Factory { now, posts, latest, stores, signals, things, pending, edits_done, salvage, counts, .. } =
-        factory;
-    let Counts { deliveries, drone_deliveries, spatial_queries, redirects, trees_felled, repairs, .. } =
-        *counts;
+/// The digest of one part of a world.
+struct Part {
+    name: &'static str,
+    digest: u64,
+}
+
+pub(super) fn checksum(world: &Carts) -> Checksum {
+    Checksum::of_rows(parts(world).map(|part| part.digest))
+}
+
+pub(super) fn difference(expected: &Carts, actual: &Carts) -> String {
+    let mut vehicles = expected.vehicles.iter().zip(&actual.vehicles);
+    if let Some((ours, theirs)) = vehicles.find(|(ours, theirs)| ours != theirs) {
+        return format!("{} is {theirs:?}, not {ours:?}", expected.describe(ours));
+    }
+    let mut parts = parts(expected).into_iter().zip(parts(actual));
+    let differing = parts.find(|(ours, theirs)| ours.digest != theirs.digest);
+    format!("its {} differ", differing.map_or("checksums", |(part, _)| part.name))
+}
+
+fn parts(Carts { factory, vehicles }: &Carts) -> [Part; 8] {
+    let Factory {
+        now,
+        point_states,
+        last_entered,
+        container_states,
+        signals,
+        things,
+        pending,
+        edits_done,
+        removed_cargo,
+        counters,
+        ..
+    } = factory;
+    let Counters { deliveries, drone_deliveries, spatial_queries, redirects, trees_felled, repairs, .. } =
+        *counters;
     let counted = [deliveries, drone_deliveries, spatial_queries, redirects, trees_felled, repairs];
-    let others = [(*now).into(), *edits_done as u64, *salvage, list(&counts.moved, |&moved| [moved.into()])];
-    let posts = list(posts, |post| {
-        let [red, blue, green] = post.exits.map(|exit| exit.unwrap_or(u32::MAX));
-        [pair(red, blue), green.into(), pair(post.lease.holder, post.lease.until)]
+    let others =
+        [(*now).into(), *edits_done as u64, *removed_cargo, list(&counters.moved, |&moved| [moved.into()])];
+    let point_states = list(point_states, |state| {
+        let [red, blue, green] = state.exits.map(|exit| exit.unwrap_or(u32::MAX));
+        [pair(red, blue), green.into(), pair(state.lease.holder, state.lease.until)]
     });
+    let part = |name, digest| Part { name, digest };
     [
-        ("vehicles", list(vehicles, vehicle)),
-        ("links or leases", posts),
-        ("lanes", list(latest, |&latest| [passage(latest)])),
-        ("containers", list(stores, |store| [pair(store.stock, store.lack), store.wear.into(), store.total])),
-        ("signals", list(signals, |signal| [signal.set as u64, signal.lack as u64])),
-        ("things", list(things, thing)),
-        ("things yet to be placed", list(pending, thing)),
-        ("counts", Checksum::of_rows(counted.into_iter().chain(others)).to_bits()),
+        part("vehicles", list(vehicles, vehicle)),
+        part("links or leases", point_states),
+        part("lanes", list(last_entered, |&last_entered| [passage(last_entered)])),
+        part(
+            "containers",
+            list(container_states, |store| [pair(store.stock, store.lack), store.wear.into(), store.total]),
+        ),
+        part("signals", list(signals, |signal| [signal.set as u64, signal.lack as u64])),
+        part("things", list(things, thing)),
+        part("things yet to be placed", list(pending, thing)),
+        part("counts", Checksum::of_rows(counted.into_iter().chain(others)).to_bits()),
     ]
 }

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use super::{
     geometry::Position,
-    layout::{Link, Obstacle},
+    layout::Link,
+    overlaps,
     parameters::Parameters,
     routes::Routes,
-    vehicle::Passage,
+    thing::Thing,
+    vehicle::{Kind, Passage},
 };
 
 /// The ticks over which `active_share` is a mean.
@@ -19,25 +21,25 @@ pub(super) struct Factory {
     pub(super) routes: Arc<Routes>,
     /// The tick under way or last done, counted from 1.
     pub(super) now: u32,
-    /// One for each point.
-    pub(super) posts: Vec<Post>,
+    /// The state of each point.
+    pub(super) point_states: Vec<PointState>,
     /// The last vehicle to have entered each lane.
-    pub(super) latest: Vec<Option<Passage>>,
-    /// One for each container.
-    pub(super) stores: Vec<Store>,
+    pub(super) last_entered: Vec<Option<Passage>>,
+    /// The state of each container.
+    pub(super) container_states: Vec<ContainerState>,
     pub(super) signals: Vec<Signal>,
     pub(super) things: Vec<Thing>,
-    /// What edits have placed where a vehicle is still in the way.
+    /// The things that edits have placed where a vehicle is still in the way.
     pub(super) pending: Vec<Thing>,
     pub(super) edits_done: usize,
     /// The cargo of vehicles that edits took away.
-    pub(super) salvage: u64,
-    pub(super) counts: Counts,
+    pub(super) removed_cargo: u64,
+    pub(super) counters: Counters,
 }
 
 /// The state of a point.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Post {
+pub(super) struct PointState {
     /// The lane out for each colour.
     pub(super) exits: [Option<u32>; 3],
     pub(super) lease: Lease,
@@ -46,7 +48,7 @@ pub(super) struct Post {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Lease {
     pub(super) holder: u32,
-    /// The last tick in which it holds.
+    /// The last tick in which the lease holds.
     pub(super) until: u32,
     /// How near the holder was when it won, as a squared distance.
     pub(super) bid: f32,
@@ -54,59 +56,42 @@ pub(super) struct Lease {
 
 /// The state of a container.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Store {
+pub(super) struct ContainerState {
     pub(super) stock: u32,
-    /// What it last added to its signal.
+    /// The missing rounds that the container last added to its signal.
     pub(super) lack: u32,
     /// The rounds fired since its last repair.
     pub(super) wear: u32,
-    /// All that it has made or fired.
+    /// All rounds that the container has made or fired.
     pub(super) total: u64,
 }
 
-/// A signal's value is the sum of these.
+/// A signal, whose value is the sum of these fields.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Signal {
-    /// What the layout or its last edit set.
+    /// The value that the layout or its last edit set.
     pub(super) set: i64,
-    /// What its containers lack.
+    /// The rounds that the signal's containers lack.
     pub(super) lack: i64,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Thing {
-    pub(super) position: Position,
-    pub(super) obstacle: Obstacle,
-    /// The tick in which a drone will have felled it.
-    pub(super) falls: u32,
-}
-
-impl Thing {
-    /// The radius of any thing, in tiles.
-    pub(super) const BODY: f32 = 0.5;
-
-    pub(super) fn new(obstacle: Obstacle, position: Position) -> Self {
-        Self { position, obstacle, falls: u32::MAX }
-    }
 }
 
 /// What has happened since the world was made or settled.
 #[derive(Clone, Debug)]
-pub(super) struct Counts {
+pub(super) struct Counters {
     pub(super) deliveries: u64,
     pub(super) drone_deliveries: u64,
     pub(super) spatial_queries: u64,
     pub(super) redirects: u64,
     pub(super) trees_felled: u64,
     pub(super) repairs: u64,
-    /// `None` unless the ticks were audited.
+    /// The overlapping pairs of all ticks, or `None` unless the ticks were audited.
     pub(super) overlaps: Option<u64>,
     pub(super) ticks: usize,
     /// How many vehicles moved in each of the last ticks, as a ring.
     pub(super) moved: [u32; ACTIVE_TICKS],
 }
 
-impl Counts {
+impl Counters {
     pub(super) const NONE: Self = Self {
         deliveries: 0,
         drone_deliveries: 0,
@@ -128,28 +113,34 @@ impl Counts {
 
 impl Factory {
     pub(super) fn new(routes: Routes, parameters: Parameters) -> Self {
-        let (routes, store) = (Arc::new(routes), |stock| Store { stock, ..Store::default() });
+        let routes = Arc::new(routes);
+        let store = |stock| ContainerState { stock, ..ContainerState::default() };
         let layout = &routes.layout;
         let mut factory = Self {
             parameters,
             routes: Arc::clone(&routes),
             now: 0,
-            posts: vec![Post::default(); layout.points.len()],
-            latest: vec![None; routes.lanes.len()],
-            stores: layout.containers.iter().map(|container| store(container.stock)).collect(),
+            point_states: vec![PointState::default(); layout.points.len()],
+            last_entered: vec![None; routes.lanes.len()],
+            container_states: layout.containers.iter().map(|container| store(container.stock)).collect(),
             signals: layout.signals.iter().map(|&set| Signal { set, lack: 0 }).collect(),
             things: Vec::new(),
             pending: Vec::new(),
             edits_done: 0,
-            salvage: 0,
-            counts: Counts::NONE,
+            removed_cargo: 0,
+            counters: Counters::NONE,
         };
         layout.links.iter().for_each(|&link| factory.link(link));
         factory
     }
 
     pub(super) fn link(&mut self, link: Link) {
-        self.posts[link.from as usize].exits[link.colour as usize] = Some(self.routes.lane_of(link));
+        self.point_states[link.from as usize].exits[link.colour as usize] = Some(self.routes.lane_of(link));
+    }
+
+    /// Adds the pairs that overlap now to the count.
+    pub(super) fn audit(&mut self, vehicles: impl Iterator<Item = (Position, Kind)>) {
+        *self.counters.overlaps.get_or_insert(0) += overlaps::count(vehicles, &self.things);
     }
 
     /// No tree sprouts while so many things stand.

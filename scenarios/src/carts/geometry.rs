@@ -3,13 +3,20 @@
 use glam::{DVec2, I64Vec2, IVec2, Vec2};
 
 /// The units in a tile. A step is then off by at most 2⁻³³ tiles, and the fastest fits an `i32`.
-const TILE: f64 = (1_u64 << 32) as f64;
+const TILE: f64 = (1_u64 << TILE_BITS) as f64;
+pub(super) const TILE_BITS: u32 = 32;
 
 /// How far from the origin a position may lie along each axis, in tiles.
 pub(super) const FURTHEST: f64 = 1e6;
 
-/// What a search by [`Position::rough`] adds to its radius. An `f32` at [`FURTHEST`] is off by 1/32.
-pub(super) const ROUGHNESS: f32 = 0.125;
+/// What an index adds to the radius of a search, for rounding. An `f32` at [`FURTHEST`] is off by 1/32.
+pub(super) const APPROXIMATION_ERROR: f32 = 0.125;
+
+/// A length in the units of a [`Position`].
+#[inline(always)]
+pub(super) const fn units(tiles: f32) -> i64 {
+    (tiles * TILE as f32) as i64
+}
 
 /// A place, as exact far from the origin as near it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,7 +33,7 @@ impl Position {
 
     /// The position in tiles, good enough for an index to find candidates by.
     #[inline(always)]
-    pub(super) fn rough(self) -> Vec2 {
+    pub(super) fn approximate(self) -> Vec2 {
         (self.0 >> 22_i32).as_ivec2().as_vec2() / 1024.0
     }
 
@@ -39,6 +46,11 @@ impl Position {
     #[inline(always)]
     pub(super) fn after(self, step: Step, ticks: i64) -> Self {
         Self(self.0 + step.0.as_i64vec2() * ticks)
+    }
+
+    #[inline(always)]
+    pub(super) fn halfway_to(self, other: Self) -> Self {
+        Self((self.0 + other.0) >> 1_i32)
     }
 }
 
@@ -70,7 +82,7 @@ impl Stretch {
         self.start + self.along
     }
 
-    /// Whether some part of it is nearer to `point` than `reach`.
+    /// Whether some part of the stretch is nearer to `point` than `reach`.
     #[inline(always)]
     pub(super) fn passes(self, point: Vec2, reach: f32) -> bool {
         let offset = point - self.start;
@@ -78,7 +90,7 @@ impl Stretch {
         (offset - self.along * share.clamp(0.0, 1.0)).length_squared() < reach * reach
     }
 
-    /// Whether driving it closes in on `point`, to within `reach`. Driving away is always allowed.
+    /// Whether driving the stretch closes in on `point`, to within `reach`. Driving away is always allowed.
     #[inline(always)]
     pub(super) fn runs_into(self, point: Vec2, reach: f32) -> bool {
         (point - self.start).dot(self.along) > 0.0 && self.passes(point, reach)

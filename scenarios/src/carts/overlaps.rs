@@ -1,41 +1,52 @@
 //! A search for bodies that overlap. It is the check on the look-ahead, so it shares nothing with
-//! it: no index, no rough positions and no reach.
+//! it: no index, no approximate positions and no reach.
 
 use std::ops::ControlFlow;
 
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::{
-    factory::{Factory, Thing},
-    geometry::Position,
-    vehicle::Kind,
-};
+use super::{geometry::Position, thing::Thing, vehicle::Kind};
 
 /// No two circles overlap whose centres are further apart than this.
 const WIDEST: f64 = 2.0 * Kind::LARGEST.body() as f64;
 
 struct Circle {
-    /// The strip of height [`WIDEST`] that holds its centre.
+    /// The strip of height [`WIDEST`] that holds the centre.
     strip: i32,
     centre: DVec2,
     radius: f32,
-    /// Its place among the vehicles. `None` for a thing.
+    /// The circle's index among the vehicles. `None` for a thing.
     vehicle: Option<u32>,
 }
 
-/// A vehicle, counted in the order given, and the earlier vehicle or else the thing that it overlaps.
-type Pair = (u32, Option<u32>);
+/// Two bodies that overlap. Vehicles are counted in the order given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Overlap {
+    pub(super) vehicle: u32,
+    /// The earlier vehicle that it overlaps, or `None` for a thing.
+    pub(super) other: Option<u32>,
+}
 
 /// Some pair that overlaps, if any does.
-pub(super) fn first(vehicles: impl Iterator<Item = (Position, Kind)>, things: &[Thing]) -> Option<Pair> {
+pub(super) fn first(vehicles: impl Iterator<Item = (Position, Kind)>, things: &[Thing]) -> Option<Overlap> {
     search(vehicles, things, ControlFlow::Break).break_value()
+}
+
+/// The number of pairs that overlap.
+pub(super) fn count(vehicles: impl Iterator<Item = (Position, Kind)>, things: &[Thing]) -> u64 {
+    let mut pairs = 0;
+    let _ = search::<()>(vehicles, things, |_| {
+        pairs += 1;
+        ControlFlow::Continue(())
+    });
+    pairs
 }
 
 fn search<B>(
     vehicles: impl Iterator<Item = (Position, Kind)>,
     things: &[Thing],
-    mut found: impl FnMut(Pair) -> ControlFlow<B>,
+    mut found: impl FnMut(Overlap) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
     let circle = |position: Position, radius, vehicle| {
         let centre = position.tiles();
@@ -60,7 +71,7 @@ fn search<B>(
                 if a.centre.distance_squared(b.centre) < f64::from(a.radius + b.radius).powi(2)
                     && let Some(vehicle) = a.vehicle.max(b.vehicle)
                 {
-                    found((vehicle, a.vehicle.min(b.vehicle)))?;
+                    found(Overlap { vehicle, other: a.vehicle.min(b.vehicle) })?;
                 }
             }
         }
@@ -68,23 +79,12 @@ fn search<B>(
     ControlFlow::Continue(())
 }
 
-impl Factory {
-    /// Adds the pairs that overlap now to the count.
-    pub(super) fn audit(&mut self, vehicles: impl Iterator<Item = (Position, Kind)>) {
-        let overlaps = self.counts.overlaps.get_or_insert(0);
-        let _ = search::<()>(vehicles, &self.things, |_| {
-            *overlaps += 1;
-            ControlFlow::Continue(())
-        });
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use swarmbench_engine::Random;
 
     use super::*;
-    use crate::carts::layout::Obstacle;
+    use crate::carts::thing::Obstacle;
 
     #[test]
     fn finds_the_pairs_that_trying_all_would() {
@@ -94,7 +94,8 @@ mod tests {
             (0..300).map(|index| (place(), [Kind::Cart, Kind::Truck][index % 2])).collect();
         let things: Vec<_> = (0..50).map(|_| Thing::new(Obstacle::Tree, place())).collect();
 
-        let (mut found, mut expected) = (Vec::new(), Vec::new());
+        let mut found = Vec::new();
+        let mut expected = Vec::new();
         let _ = search::<()>(vehicles.iter().copied(), &things, |pair| {
             found.push(pair);
             ControlFlow::Continue(())
@@ -106,7 +107,7 @@ mod tests {
                 earlier.chain(things.iter().map(|thing| (None, thing.position, Thing::BODY)))
             {
                 if position.tiles().distance(at.tiles()) < f64::from(kind.body() + body) {
-                    expected.push((index, other));
+                    expected.push(Overlap { vehicle: index, other });
                 }
             }
         }

@@ -1,21 +1,22 @@
-//! What `--set` and presets may change.
+//! The parameters of `carts`, as declared and as the rules read them.
 
 use crate::scenario::{Domain, Parameter, Setup};
 
 /// The longest stretch, in ticks. Two such stretches cannot cross unless an end of one is within
 /// reach of the other, which is all that a probe tests. It also wakes a lease's holder in time.
-const LONGEST_PERIOD: u64 = 30;
+pub(super) const LONGEST_PERIOD: u64 = 30;
 
-const POLICIES: [(&str, Policy); 3] = [
-    ("follow-leader", Policy::FollowLeader),
-    ("periodic", Policy::Periodic),
-    ("every-tick", Policy::EveryTick),
+pub(super) const PRESETS: &[(&str, &str)] = &[
+    ("default", include_str!("../../presets/carts/default.toml")),
+    ("overgrown", include_str!("../../presets/carts/overgrown.toml")),
+    ("outpost", include_str!("../../presets/carts/outpost.toml")),
+    ("head-on", include_str!("../../presets/carts/head-on.toml")),
 ];
 
-pub(super) const PARAMETERS: &[Parameter] = &[
+pub(super) const DECLARED: &[Parameter] = &[
     Parameter::new(
         "lookahead",
-        Domain::Choice(&[POLICIES[0].0, POLICIES[1].0, POLICIES[2].0]),
+        Domain::Choice(&["follow-leader", "periodic", "every-tick"]),
         "when a vehicle asks the spatial index",
     ),
     Parameter::new("lookahead-every", Domain::Integer(1..=LONGEST_PERIOD), "the ticks that one probe covers"),
@@ -38,7 +39,7 @@ pub(super) enum Policy {
 pub(super) struct Parameters {
     pub(super) seed: u64,
     pub(super) policy: Policy,
-    /// `lookahead-every`, whatever the policy.
+    /// The value of `lookahead-every`, whatever the policy.
     pub(super) every: u32,
     /// The ticks that one probe covers under this policy.
     pub(super) period: u32,
@@ -47,10 +48,14 @@ pub(super) struct Parameters {
 }
 
 impl Parameters {
-    pub(super) fn new(setup: &Setup) -> Self {
-        let named = POLICIES.iter().find(|policy| policy.0 == setup.choice("lookahead"));
-        let (policy, every) =
-            (named.expect("a setup holds a listed word").1, setup.integer("lookahead-every") as u32);
+    pub(super) fn of(setup: &Setup) -> Self {
+        let policy = match setup.choice("lookahead") {
+            "follow-leader" => Policy::FollowLeader,
+            "periodic" => Policy::Periodic,
+            "every-tick" => Policy::EveryTick,
+            other => unreachable!("{other} is not a declared choice"),
+        };
+        let every = setup.integer("lookahead-every") as u32;
         Self {
             seed: setup.seed(),
             policy,

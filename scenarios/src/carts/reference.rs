@@ -1,19 +1,23 @@
-//! One struct a vehicle, plain loops, and R*-trees that are loaded anew when their contents move.
+//! The definition: one struct a vehicle, plain loops, and R*-trees that are loaded anew when their
+//! contents move. Loading the tree of vehicles is most of a tick.
 
-use glam::Vec2;
 use rstar::{RTree, primitives::GeomWithData};
 use swarmbench_engine::Phases;
 
 use super::{
-    Carts,
-    factory::Thing,
-    geometry::Position,
-    rules::{self, Index, leases, look, points},
-    vehicle::{Fleet, Vehicle},
+    geometry::{APPROXIMATION_ERROR, Position},
+    rules::{
+        self,
+        index::{Index, SceneryIndex},
+        leases, look, points,
+    },
+    thing::Thing,
+    vehicle::Vehicle,
+    world::Carts,
 };
 use crate::scenario::Stepper;
 
-/// The plain way to advance [`Carts`], on one thread.
+/// Advances [`Carts`] by the definition, on one thread.
 #[derive(Debug)]
 pub struct Reference {
     world: Carts,
@@ -31,41 +35,38 @@ impl Stepper<Carts> for Reference {
 
     fn tick(&mut self, phases: Phases) {
         let Self { world: Carts { factory, vehicles }, trees } = self;
-        rules::upkeep(factory, vehicles, trees, phases);
-        let (mut due, mut moved) = (Vec::new(), 0);
+        rules::upkeep(factory, vehicles, trees, &mut Vec::new(), phases);
+        let mut due = Vec::new();
+        let mut moved = 0;
         phases.run("move", |_| {
             for (row, vehicle) in vehicles.iter_mut().enumerate() {
-                if vehicle.timer.steps() > 0 {
-                    vehicle.position = vehicle.position.after(vehicle.step, 1);
-                    moved += 1;
-                }
-                vehicle.timer.count_down();
+                moved += u32::from(vehicle.advance());
                 if vehicle.timer.is_due() {
                     due.push(row);
                 }
             }
         });
-        phases.run("points", |_| due.iter().for_each(|&row| points::visit(factory, vehicles.at_mut(row))));
-        phases.run("leases", |_| {
-            due.iter().for_each(|&row| leases::apply(factory, vehicles.at(row)));
-            due.iter().for_each(|&row| leases::wait_if_refused(factory, vehicles.at_mut(row)));
+        factory.with_area(|area| {
+            phases.run("points", |_| due.iter().for_each(|&row| points::visit(area, &mut vehicles[row])));
+            phases.run("leases", |_| {
+                due.iter().for_each(|&row| leases::apply(area, &vehicles[row]));
+                for &row in &due {
+                    let Vehicle { trip, timer, .. } = &mut vehicles[row];
+                    leases::wait_if_refused(area, trip, timer);
+                }
+            });
         });
         phases.run("index", |_| trees.index_vehicles(vehicles));
         phases.run("look", |_| {
             due.retain(|&row| vehicles[row].timer.is_due());
-            let mut verdicts = Vec::new();
-            for &row in &due {
-                let mut verdict = look::plan(factory, vehicles, row);
-                if verdict.asks {
-                    look::probe(factory, vehicles, trees, row, &mut verdict);
-                }
-                verdicts.push(verdict);
+            let decisions: Vec<_> =
+                due.iter().map(|&row| look::decide(factory, vehicles, trees, row)).collect();
+            for (&row, decision) in due.iter().zip(&decisions) {
+                decision.carry_out(&mut vehicles[row]);
             }
-            for (&row, verdict) in due.iter().zip(&verdicts) {
-                let Vehicle { timer, trip, log, .. } = &mut vehicles[row];
-                verdict.carry_out(timer, trip, log);
-            }
-            factory.counts.end_tick(moved, verdicts.iter().filter(|verdict| verdict.asks).count() as u32);
+            factory
+                .counters
+                .end_tick(moved, decisions.iter().filter(|decision| decision.needs_query).count() as u32);
         });
     }
 
@@ -94,12 +95,28 @@ struct Trees {
 
 fn tree_of(positions: impl Iterator<Item = Position>) -> Tree {
     RTree::bulk_load(
-        (0..).zip(positions).map(|(index, at)| GeomWithData::new(at.rough().into(), index)).collect(),
+        (0..).zip(positions).map(|(index, at)| GeomWithData::new(at.approximate().into(), index)).collect(),
     )
 }
 
-fn search(tree: &Tree, centre: Vec2, radius: f32, mut visit: impl FnMut(usize)) {
-    tree.locate_within_distance(centre.into(), radius * radius).for_each(|found| visit(found.data as usize));
+fn search(tree: &Tree, centre: Position, radius: f32, mut visit: impl FnMut(usize)) {
+    let found =
+        tree.locate_within_distance(centre.approximate().into(), (radius + APPROXIMATION_ERROR).powi(2));
+    found.for_each(|found| visit(found.data as usize));
+}
+
+impl SceneryIndex for Trees {
+    fn index_things(&mut self, things: &[Thing]) {
+        self.things = tree_of(things.iter().map(|thing| thing.position));
+    }
+
+    fn things_near(&self, centre: Position, radius: f32, visit: impl FnMut(usize)) {
+        search(&self.things, centre, radius, visit);
+    }
+
+    fn containers_near(&self, centre: Position, radius: f32, visit: impl FnMut(usize)) {
+        search(&self.containers, centre, radius, visit);
+    }
 }
 
 impl Index<Vec<Vehicle>> for Trees {
@@ -107,23 +124,7 @@ impl Index<Vec<Vehicle>> for Trees {
         self.vehicles = tree_of(fleet.iter().map(|vehicle| vehicle.position));
     }
 
-    fn index_things(&mut self, things: &[Thing]) {
-        self.things = tree_of(things.iter().map(|thing| thing.position));
-    }
-
-    fn vehicles_near(&self, centre: Vec2, radius: f32, visit: impl FnMut(usize)) {
+    fn vehicles_near(&self, _: &Vec<Vehicle>, centre: Position, radius: f32, visit: impl FnMut(usize)) {
         search(&self.vehicles, centre, radius, visit);
-    }
-
-    fn things_near(&self, centre: Vec2, radius: f32, visit: impl FnMut(usize)) {
-        search(&self.things, centre, radius, visit);
-    }
-
-    fn things_in_range(&self, centre: Vec2, radius: f32, visit: impl FnMut(usize)) {
-        search(&self.things, centre, radius, visit);
-    }
-
-    fn containers_near(&self, centre: Vec2, radius: f32, visit: impl FnMut(usize)) {
-        search(&self.containers, centre, radius, visit);
     }
 }

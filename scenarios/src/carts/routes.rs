@@ -33,7 +33,7 @@ pub(super) struct Lane {
     pub(super) from: u32,
     pub(super) to: u32,
     pub(super) length: f32,
-    /// The tiles before its end, and after its start, within which a vehicle needs that point's lease.
+    /// The tiles before the lane's end, and after its start, within which a vehicle needs that point's lease.
     pub(super) gate: f32,
     pub(super) exit: f32,
     /// The parts in which a vehicle could meet one that is neither its leader nor its follower.
@@ -47,7 +47,8 @@ impl Lane {
         (u32::MAX << self.part_at(from)) & (u32::MAX >> (u32::BITS - 1 - self.part_at(to)))
     }
 
-    /// At least the parts within `reach` of a segment, whose ends are given as along and aside.
+    /// At least the parts within `reach` of a segment, whose ends are given as tiles along and beside
+    /// the lane.
     fn parts_near(&self, [a, b]: [Vec2; 2], reach: f32) -> u32 {
         let along_at = |aside: f32| a.x + (b.x - a.x) * (aside - a.y) / (b.y - a.y);
         if a.y.min(b.y) >= reach || a.y.max(b.y) <= -reach {
@@ -55,7 +56,8 @@ impl Lane {
         }
         let [first, last] =
             [a, b].map(|end| if end.y.abs() > reach { along_at(reach.copysign(end.y)) } else { end.x });
-        let (from, to) = (first.min(last) - reach, first.max(last) + reach);
+        let from = first.min(last) - reach;
+        let to = first.max(last) + reach;
         if to < 0.0 || from > self.length { 0 } else { self.parts(from, to) }
     }
 
@@ -72,6 +74,13 @@ impl Lane {
     fn part_at(&self, along: f32) -> u32 {
         ((along * PARTS / self.length) as u32).min(u32::BITS - 1)
     }
+}
+
+/// The number of lanes that end, and that start, at a point.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Degree {
+    incoming: u32,
+    outgoing: u32,
 }
 
 #[derive(Debug)]
@@ -93,14 +102,15 @@ impl Routes {
             _ => None,
         });
         let place = |point: u32| layout.points[point as usize].position.tiles();
-        let (mut lanes, mut lane_between) = (Vec::new(), FxHashMap::default());
-        let mut degrees = vec![(0, 0); layout.points.len()];
+        let mut lanes = Vec::new();
+        let mut lane_between = FxHashMap::default();
+        let mut degrees = vec![Degree::default(); layout.points.len()];
         for &Link { from, to, .. } in layout.links.iter().chain(edited) {
             lane_between.entry((from, to)).or_insert_with(|| {
                 let length = place(from).distance(place(to)) as f32;
                 lanes.push(Lane { from, to, length, gate: 0.0, exit: 0.0, shared: 0 });
-                degrees[to as usize].0 += 1;
-                degrees[from as usize].1 += 1;
+                degrees[to as usize].incoming += 1;
+                degrees[from as usize].outgoing += 1;
                 lanes.len() as u32 - 1
             });
         }
@@ -109,13 +119,13 @@ impl Routes {
         let starts = (0..).zip(&layout.starts);
         let mut routes = Self {
             boxes: RTree::bulk_load(boxes.collect()),
-            is_junction: degrees.iter().map(|degree| degree.0 > 1).collect(),
+            is_junction: degrees.iter().map(|degree| degree.incoming > 1).collect(),
             engineers: starts.filter(|(_, start)| start.kind == Kind::Engineer).map(|(id, _)| id).collect(),
             layout,
             lanes,
             lane_between,
         };
-        routes.lanes = routes.lanes.par_iter().map(|&lane| routes.surveyed(lane, &degrees)).collect();
+        routes.lanes = routes.lanes.par_iter().map(|&lane| routes.with_junctions(lane, &degrees)).collect();
         routes
     }
 
@@ -145,8 +155,8 @@ impl Routes {
 
     /// How far along `lane` a position lies, and how far to its side.
     fn seen_from(&self, lane: &Lane, position: Position) -> Vec2 {
-        let (offset, heading) =
-            (Position(position.0 - self.position(lane.from).0).tiles(), self.way(lane).normalize());
+        let offset = Position(position.0 - self.position(lane.from).0).tiles();
+        let heading = self.way(lane).normalize();
         DVec2::new(heading.dot(offset), heading.perp_dot(offset)).as_vec2()
     }
 
@@ -159,9 +169,10 @@ impl Routes {
         });
     }
 
-    /// `lane` with its gate, exit and shared parts. `degrees` counts each point's lanes in and out.
-    fn surveyed(&self, mut lane: Lane, degrees: &[(u32, u32)]) -> Lane {
-        let (start, way) = (self.position(lane.from), self.way(&lane));
+    /// `lane` with its gate, exit and shared parts. `degrees` has an entry for each point.
+    fn with_junctions(&self, mut lane: Lane, degrees: &[Degree]) -> Lane {
+        let start = self.position(lane.from);
+        let way = self.way(&lane);
         self.for_lanes_near(start.tiles(), start.tiles() + way, WIDEST_REACH, |_, other| {
             if (other.from, other.to) == (lane.from, lane.to) {
                 return;
@@ -171,14 +182,15 @@ impl Routes {
             if (other.to, other.from) != (lane.from, lane.to) {
                 if self.is_junction[lane.to as usize] && (other.to == lane.to || other.from == lane.to) {
                     let outward = if other.to == lane.to { -other_way } else { other_way };
-                    lane.gate = lane.gate.max(parting(-way, outward).unwrap_or(WIDEST_REACH) as f32);
+                    lane.gate =
+                        lane.gate.max(separation_distance(-way, outward).unwrap_or(WIDEST_REACH) as f32);
                 }
                 if self.is_junction[lane.from as usize] && other.to == lane.from {
-                    lane.exit = lane.exit.max(parting(way, -other_way).unwrap_or(0.0) as f32);
+                    lane.exit = lane.exit.max(separation_distance(way, -other_way).unwrap_or(0.0) as f32);
                 }
             }
             // Round a lone corner of 90° or less, the nearest vehicle ahead is still the leader.
-            let is_lone = |point: u32| degrees[point as usize] == (1, 1);
+            let is_lone = |point: u32| degrees[point as usize] == Degree { incoming: 1, outgoing: 1 };
             let joins =
                 (other.from == lane.to && is_lone(lane.to)) || (other.to == lane.from && is_lone(lane.from));
             if joins && way.dot(other_way) >= 0.0 {
@@ -187,7 +199,7 @@ impl Routes {
             let ends = [other.from, other.to].map(|point| self.seen_from(&lane, self.position(point)));
             lane.shared |= lane.parts_near(ends, WIDEST_REACH as f32);
         });
-        // A vehicle in these must wake often enough to renew its lease.
+        // A vehicle within a gate or an exit must wake often enough to renew its lease.
         if lane.gate > 0.0 {
             lane.shared |= lane.parts(lane.length - lane.gate, lane.length);
         }
@@ -198,8 +210,8 @@ impl Routes {
     }
 }
 
-/// How far along `a` it is out of reach of `b`, if they leave one point at an acute angle.
-fn parting(a: DVec2, b: DVec2) -> Option<f64> {
+/// How far along `a` a vehicle is out of reach of `b`, if the two leave one point at an acute angle.
+fn separation_distance(a: DVec2, b: DVec2) -> Option<f64> {
     let sine = a.normalize().perp_dot(b.normalize()).abs();
     (a.dot(b) > 0.0).then(|| WIDEST_REACH / sine.max(LONGEST_GATE.recip()))
 }

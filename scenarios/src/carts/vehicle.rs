@@ -1,11 +1,15 @@
-//! What a vehicle is, and how the rules reach one whichever way it is stored.
+//! What a vehicle is.
 
 use serde::Deserialize;
 
 use super::geometry::{Position, Step};
+use crate::scenario::spelling::in_any_case;
 
 /// The share of a vehicle's radius by which it collides.
 const BODY_SHARE: f32 = 0.75;
+
+/// How long a vehicle halts when it finds something.
+pub(super) const HALT_TICKS: u32 = 30;
 
 /// The room that a probe leaves between two bodies, in tiles.
 pub(super) const CLEARANCE: f32 = 0.15;
@@ -14,13 +18,15 @@ pub(super) const CLEARANCE: f32 = 0.15;
 const LOG_LANES: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(remote = "Self", rename_all = "lowercase")]
 pub(super) enum Colour {
     #[default]
     Red,
     Blue,
     Green,
 }
+
+in_any_case!(Colour);
 
 impl Colour {
     pub(super) const ALL: [Self; 3] = [Self::Red, Self::Blue, Self::Green];
@@ -31,13 +37,15 @@ impl Colour {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(remote = "Self", rename_all = "lowercase")]
 pub(super) enum Kind {
     #[default]
     Cart,
     Truck,
     Engineer,
 }
+
+in_any_case!(Kind);
 
 impl Kind {
     /// No kind is wider or faster.
@@ -47,26 +55,26 @@ impl Kind {
         ["cart", "truck", "engineer"][self as usize]
     }
 
-    /// Tiles a tick.
+    /// The speed in tiles a tick.
     #[inline(always)]
     pub(super) const fn speed(self) -> f64 {
         [0.0463, 0.0926, 0.0463][self as usize]
     }
 
-    /// The radius of the circle by which it collides, in tiles.
+    /// The radius of the circle by which a vehicle collides, in tiles.
     #[inline(always)]
     pub(super) const fn body(self) -> f32 {
         [BODY_SHARE, 1.5 * BODY_SHARE, BODY_SHARE][self as usize]
     }
 
-    /// How near its centre may come to that of a circle of radius `body`.
+    /// How near a vehicle's centre may come to the centre of a circle of radius `body`.
     #[inline(always)]
     pub(super) const fn reach(self, body: f32) -> f32 {
         self.body() + body + CLEARANCE
     }
 
-    /// The rounds of ammunition that it holds.
-    pub(super) const fn hold(self) -> u8 {
+    /// The rounds of ammunition that a vehicle holds.
+    pub(super) const fn capacity(self) -> u8 {
         [20, 60, 20][self as usize]
     }
 }
@@ -82,34 +90,35 @@ pub(super) enum State {
     Stranded,
     /// Stopped for good, facing another vehicle.
     HeadOn,
-    /// Stopped for good: it and another block each other at a shallower angle.
+    /// Stopped for good: this vehicle and another block each other at a shallower angle.
     Wedged,
 }
 
 /// Where a vehicle is going, and what it carries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Trip {
-    /// Its number in the layout, which settles every tie.
+    /// The vehicle's number in the layout, which settles every tie.
     pub(super) id: u32,
-    /// The point that it is at, or is heading for.
+    /// The point that the vehicle is at, or is heading for.
     pub(super) point: u32,
-    /// The steps to that point, beyond those that it has been cleared for.
+    /// The steps to that point, beyond those that the vehicle has been cleared for.
     pub(super) left: u32,
-    /// It needs the point's lease once no more steps than this are left.
+    /// The vehicle needs the point's lease once no more steps than this are left.
     pub(super) gate: u32,
-    /// It keeps the last point's lease while more steps than this are left.
+    /// The vehicle keeps the last point's lease while more steps than this are left.
     pub(super) exit: u32,
     pub(super) kind: Kind,
     pub(super) colour: Colour,
     pub(super) state: State,
     pub(super) cargo: u8,
-    /// At a stop: the ticks since an item last moved, and whether it has unloaded any.
+    /// At a stop, the ticks since an item last moved.
     pub(super) idle_ticks: u8,
+    /// Whether the vehicle has unloaded anything at this stop.
     pub(super) has_unloaded: bool,
 }
 
 impl Trip {
-    /// The steps that it would ask for next: `most`, cut short by the gate or the point.
+    /// The steps that the vehicle would ask for next: `most`, cut short by the gate or the point.
     #[inline(always)]
     pub(super) fn next_steps(&self, most: u32) -> u32 {
         most.min(if self.left > self.gate { self.left - self.gate } else { self.left })
@@ -128,7 +137,8 @@ pub(super) struct Passage {
 pub(super) struct Entry {
     pub(super) lane: u32,
     pub(super) entered: u32,
-    /// The parts of the lane where it met a thing, or one was placed since, or it never drove.
+    /// The parts of the lane where the vehicle met a thing, where one was placed since, or where it
+    /// never drove.
     pub(super) doubtful: u32,
 }
 
@@ -140,7 +150,7 @@ impl Entry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Log {
     pub(super) leader: Option<Passage>,
-    /// The present lane first.
+    /// An entry for each of the last lanes, the present lane first.
     pub(super) entries: [Entry; LOG_LANES],
 }
 
@@ -168,7 +178,7 @@ impl Log {
 pub(super) struct Timer(pub(super) i8);
 
 impl Timer {
-    /// The longest that it runs.
+    /// The most ticks that a timer runs for.
     pub(super) const MOST: u32 = i8::MAX as u32;
 
     #[inline(always)]
@@ -200,83 +210,33 @@ impl Timer {
     }
 }
 
-swarmbench_engine::columns! {
-    /// All of one vehicle. Moving it takes only the first three fields.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(super) struct Vehicle {
-        pub(super) position: Position,
-        pub(super) step: Step,
-        pub(super) timer: Timer,
-        pub(super) trip: Trip,
-        pub(super) log: Log,
+/// All of one vehicle. Another vehicle's probe reads only what comes before the log, which fits a cache line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub(super) struct Vehicle {
+    pub(super) position: Position,
+    pub(super) step: Step,
+    pub(super) timer: Timer,
+    pub(super) trip: Trip,
+    pub(super) log: Log,
+}
+
+impl Vehicle {
+    /// One tick of driving or waiting. Says whether the vehicle moved.
+    #[inline(always)]
+    pub(super) fn advance(&mut self) -> bool {
+        let moves = self.timer.steps() > 0;
+        self.position = self.position.after(self.step, moves.into());
+        self.timer.count_down();
+        moves
     }
-    pub(super) struct Columns;
-    pub(super) struct ColumnsMut;
-}
 
-/// A vehicle's fields, wherever they are kept.
-#[derive(Clone, Copy)]
-pub(super) struct VehicleRef<'a> {
-    pub(super) position: &'a Position,
-    pub(super) step: &'a Step,
-    pub(super) timer: &'a Timer,
-    pub(super) trip: &'a Trip,
-    pub(super) log: &'a Log,
-}
-
-/// As [`VehicleRef`], to change them.
-pub(super) struct VehicleMut<'a> {
-    pub(super) position: &'a mut Position,
-    pub(super) step: &'a mut Step,
-    pub(super) timer: &'a mut Timer,
-    pub(super) trip: &'a mut Trip,
-    pub(super) log: &'a mut Log,
-}
-
-impl VehicleMut<'_> {
-    /// Gives back the steps that it is cleared for beyond its present stretch of `period` ticks.
+    /// Gives back the steps that the vehicle is cleared for beyond its present stretch of `period` ticks.
     pub(super) fn cut_short(&mut self, period: u32) {
         if let steps @ 1.. = self.timer.steps() {
             let kept = (steps - 1) % period + 1;
-            *self.timer = Timer::moving(kept);
+            self.timer = Timer::moving(kept);
             self.trip.left += steps - kept;
         }
-    }
-}
-
-/// The vehicles, in rows of any order. No rule's result depends on that order.
-pub(super) trait Fleet {
-    /// The row of vehicle `id`, unless it is gone.
-    fn row_of(&self, id: u32) -> Option<usize>;
-
-    fn at(&self, row: usize) -> VehicleRef<'_>;
-
-    fn at_mut(&mut self, row: usize) -> VehicleMut<'_>;
-
-    /// Takes a vehicle away, which may move others to new rows.
-    fn take_away(&mut self, row: usize);
-}
-
-/// In the order of their ids.
-impl Fleet for Vec<Vehicle> {
-    fn row_of(&self, id: u32) -> Option<usize> {
-        match self.get(id as usize) {
-            Some(vehicle) if vehicle.trip.id == id => Some(id as usize),
-            _ => self.binary_search_by_key(&id, |vehicle| vehicle.trip.id).ok(),
-        }
-    }
-
-    fn at(&self, row: usize) -> VehicleRef<'_> {
-        let Vehicle { position, step, timer, trip, log } = &self[row];
-        VehicleRef { position, step, timer, trip, log }
-    }
-
-    fn at_mut(&mut self, row: usize) -> VehicleMut<'_> {
-        let Vehicle { position, step, timer, trip, log } = &mut self[row];
-        VehicleMut { position, step, timer, trip, log }
-    }
-
-    fn take_away(&mut self, row: usize) {
-        self.remove(row);
     }
 }

@@ -2,7 +2,7 @@
 
 const PART_HITS: u16 = 100;
 
-/// The tenths of a blow that tough parts take, by the tier of their boost.
+/// The tenths of the damage that tough parts take, by the tier of their boost.
 const TOUGH_TENTHS: [u32; 4] = [10, 7, 5, 3];
 
 /// The kinds of part, in the order in which damage destroys them.
@@ -20,7 +20,7 @@ pub(super) enum Part {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Body {
     counts: [u8; 7],
-    /// 0 for none. It applies to the tough, attack, ranged and heal parts.
+    /// The tier of the boost, or 0 for none. It applies to the tough, attack, ranged and heal parts.
     boost: u8,
     pub(super) hits: u16,
 }
@@ -49,7 +49,7 @@ impl Body {
         self.counts[part as usize] > 0
     }
 
-    /// The parts that add fatigue: all but those that move, and empty carriers.
+    /// The parts that add fatigue: all but the MOVE parts and empty CARRY parts.
     pub(super) fn weight(&self, is_loaded: bool) -> u8 {
         self.size()
             - self.counts[Part::Move as usize]
@@ -73,8 +73,9 @@ impl Body {
     }
 
     /// Takes a tick's damage and healing together. At 0 hits the creep is dead.
-    pub(super) fn endure(&mut self, damage: u32, healing: u32) {
-        let (tough, tenths) = (u32::from(self.hits_of(Part::Tough)), TOUGH_TENTHS[usize::from(self.boost)]);
+    pub(super) fn take_damage(&mut self, damage: u32, healing: u32) {
+        let tough = u32::from(self.hits_of(Part::Tough));
+        let tenths = TOUGH_TENTHS[usize::from(self.boost)];
         let shielded = damage.min(tough * 10 / tenths);
         let taken = (shielded * tenths + 5) / 10 + (damage - shielded);
         self.hits =

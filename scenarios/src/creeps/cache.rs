@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use swarmbench_engine::Checksum;
+use swarmbench_engine::{Checksum, prefetch};
 
 use super::{creep::Goal, path::Path, tile::Tile};
 
-/// A trip can lie in any of this many places, and evicts the one that was used longest ago.
+/// A trip's path can lie in any of this many places, and evicts the path that was used longest ago.
 const WAYS: usize = 8;
 
 #[derive(Clone, Copy, Debug, Hash)]
@@ -24,7 +24,7 @@ pub(super) struct PathCache {
 }
 
 impl Label {
-    /// No tile has this number.
+    /// The label of an unused place. No tile has this number.
     const FREE: Self = Self { from: Tile(u32::MAX), goal: Goal { tile: Tile(0), range: 0 }, used_at: 0 };
 }
 
@@ -41,17 +41,34 @@ impl PathCache {
         first..self.labels.len().min(first + WAYS)
     }
 
+    fn find(&self, from: Tile, goal: Goal) -> Option<usize> {
+        self.places(from, goal).find(|&at| (self.labels[at].from, self.labels[at].goal) == (from, goal))
+    }
+
+    /// Starts loading the labels that [`Self::get`] will compare.
+    pub(super) fn prefetch_labels(&self, from: Tile, goal: Goal) {
+        let first = self.places(from, goal).start;
+        [0, WAYS / 2, WAYS - 1].into_iter().for_each(|way| prefetch(&self.labels, first + way));
+    }
+
+    /// Starts loading the path that [`Self::get`] will give, which may lie across two cache lines.
+    pub(super) fn prefetch_path(&self, from: Tile, goal: Goal) {
+        if let Some(place) = self.find(from, goal) {
+            prefetch(&self.paths, place);
+            prefetch(&self.paths, place + 1);
+        }
+    }
+
     pub(super) fn get(&mut self, from: Tile, goal: Goal, now: u32) -> Option<Path> {
-        let place = self
-            .places(from, goal)
-            .find(|&at| (self.labels[at].from, self.labels[at].goal) == (from, goal))?;
+        let place = self.find(from, goal)?;
         self.labels[place].used_at = now + 1;
         Some(self.paths[place])
     }
 
     pub(super) fn put(&mut self, from: Tile, goal: Goal, path: Path, now: u32) {
         if let Some(place) = self.places(from, goal).min_by_key(|&at| self.labels[at].used_at) {
-            (self.labels[place], self.paths[place]) = (Label { from, goal, used_at: now + 1 }, path);
+            self.labels[place] = Label { from, goal, used_at: now + 1 };
+            self.paths[place] = path;
         }
     }
 

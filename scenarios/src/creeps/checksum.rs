@@ -1,18 +1,18 @@
-//! A digest of the whole state, and the first place where two worlds differ.
+//! The checksum of a world, and the first difference between two worlds.
 
 use rayon::prelude::*;
 use swarmbench_engine::Checksum;
 
-use super::{World, zone::Zone};
+use super::{world::World, zone::Zone};
 use crate::scenario::digest;
 
 /// The rosters are left out: they follow from the creeps, and their order means nothing.
 fn of_zone(zone: &Zone) -> u64 {
-    let Zone { seed, now, ground, rooms, portals, players, creeps, on_trip, tally, .. } = zone;
-    digest((seed, now, ground, rooms, portals, players, creeps, on_trip, tally))
+    let Zone { seed, now, ground, rooms, portals, players, creeps, on_trip, counters, .. } = zone;
+    digest((seed, now, ground, rooms, portals, players, creeps, on_trip, counters))
 }
 
-pub(super) fn of_world(world: &World) -> Checksum {
+pub(super) fn checksum(world: &World) -> Checksum {
     let zones = world
         .zones
         .par_iter()
@@ -28,7 +28,7 @@ pub(super) fn difference(expected: &World, actual: &World) -> String {
     };
     match expected.creeps.iter().zip(&actual.creeps).enumerate().find(|(_, (a, b))| digest(a) != digest(b)) {
         Some((id, (expected, actual))) => {
-            format!("post {id} of zone {number} is {actual:?}, not {expected:?}")
+            format!("creep slot {id} of zone {number} is {actual:?}, not {expected:?}")
         }
         None => format!("the rooms, players or counts of zone {number} differ"),
     }

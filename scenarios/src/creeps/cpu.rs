@@ -1,6 +1,6 @@
 //! The nominal charge for work, and the bucket that saves what is not spent.
 
-/// CPU is kept in thousandths.
+/// One CPU, which is kept in thousandths.
 pub(super) const ONE: u32 = 1000;
 
 /// What the game charges for a creep's intent, and about what a node costs on its servers.
@@ -17,11 +17,17 @@ pub(super) struct Bucket(pub(super) u32);
 impl Bucket {
     pub(super) const NEW: Self = Self(HALF);
 
-    /// What a tick may start on: half of `limit` when empty, `limit` when half full, 500 when full.
+    /// The CPU that a tick may start processes with: half of `limit` with an empty bucket, `limit` with
+    /// a half full one, and 500 with a full one.
     pub(super) fn allowance(self, limit: u32) -> u64 {
-        let (low, high, level) =
-            if self.0 < HALF { (limit / 2, limit, self.0) } else { (limit, TICK_LIMIT, self.0 - HALF) };
-        u64::from(low) + u64::from(high - low) * u64::from(level) / u64::from(HALF)
+        let between = |low: u32, high: u32, level: u32| {
+            u64::from(low) + u64::from(high - low) * u64::from(level) / u64::from(HALF)
+        };
+        if self.0 < HALF {
+            between(limit / 2, limit, self.0)
+        } else {
+            between(limit, TICK_LIMIT, self.0 - HALF)
+        }
     }
 
     /// Ends a tick, and gives its charge. The last process may have run over, but is not charged

@@ -1,4 +1,5 @@
-//! A post in a player's empire, and the creep that fills it.
+//! A creep, and the slot that it fills. A player has a fixed list of slots, each with one role, and a
+//! new creep fills a slot when the last has died.
 
 use super::{
     body::{Body, Part},
@@ -20,11 +21,11 @@ pub(super) enum Role {
     Envoy,
     Scout,
     Guard,
-    /// The last four make up a raiding squad.
+    /// This role and the next three make up a raiding squad.
     Brawler,
     Ranger,
     Healer,
-    /// It attacks the controller.
+    /// Attacks the controller.
     Breaker,
 }
 
@@ -69,6 +70,10 @@ pub(super) struct Goal {
 }
 
 impl Goal {
+    pub(super) const fn beside(tile: Tile) -> Self {
+        Self { tile, range: 1 }
+    }
+
     pub(super) fn holds(self, tile: Tile) -> bool {
         tile.range(self.tile) <= self.range
     }
@@ -76,46 +81,59 @@ impl Goal {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum State {
-    /// The post has no creep.
+    /// The slot has no creep.
     Vacant,
     Idle,
     OnTrip,
-    /// After a foe in its room, which is no trip.
+    /// Chasing a foe in its room, which does not count as a trip.
     Chasing,
 }
 
+/// What a slot keeps from one creep to the next.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Assignment {
+    pub(super) role: Role,
+    /// The room whose spawn fills the slot. A slot for arrivals by portal has none.
+    pub(super) base: Option<u8>,
+    /// The room whose source a hauler serves.
+    pub(super) source_room: u8,
+}
+
+/// A slot and its creep.
+///
 /// The fields that every tick reads come first, and share a cache line with the start of the path.
 #[derive(Clone, Debug, Hash)]
 #[repr(C)]
 pub(super) struct Creep {
     pub(super) tile: Tile,
-    /// The last tick of its life. For a vacant post, the first at which it may be filled.
+    /// The last tick of the creep's life. For a vacant slot, the first tick at which it may be filled.
     pub(super) until: u32,
     pub(super) fatigue: u16,
     pub(super) state: State,
     pub(super) role: Role,
     pub(super) player: u8,
-    /// The ticks since its process last ran.
+    /// The ticks since the creep's process last ran.
     pub(super) waited: u8,
-    /// The steps in a row that it tried and could not take.
+    /// The steps in a row that the creep tried and could not take.
     pub(super) stuck: u8,
-    /// These two follow from the body and the load: see [`Self::refit`].
+    /// The parts that add fatigue, and the fatigue that a tick removes. Both follow from the body and
+    /// the load: see [`Self::update_movement`].
     pub(super) weight: u8,
-    pub(super) pull: u8,
+    pub(super) move_power: u8,
     pub(super) path: Path,
     pub(super) is_loaded: bool,
-    /// The room whose spawn fills the post. A post for arrivals by portal has none.
+    /// As [`Assignment::base`].
     pub(super) base: Option<u8>,
-    /// The room whose source a hauler serves.
-    pub(super) beat: u8,
+    /// As [`Assignment::source_room`].
+    pub(super) source_room: u8,
     pub(super) body: Body,
     pub(super) goal: Goal,
-    /// When it next plans under `move-to` or, if it is idle, next looks for work.
+    /// When the creep next plans under `move-to` or, if it is idle, next looks for work.
     pub(super) thinks_at: u32,
 }
 
 impl Creep {
-    pub(super) fn vacant(player: u8, role: Role, base: Option<u8>, beat: u8) -> Self {
+    pub(super) fn vacant(player: u8, Assignment { role, base, source_room }: Assignment) -> Self {
         Self {
             tile: Tile::default(),
             until: 0,
@@ -126,11 +144,11 @@ impl Creep {
             waited: 0,
             stuck: 0,
             weight: 0,
-            pull: 0,
+            move_power: 0,
             path: Path::EMPTY,
             is_loaded: false,
             base,
-            beat,
+            source_room,
             body: Body::default(),
             goal: Goal::default(),
             thinks_at: 0,
@@ -141,9 +159,9 @@ impl Creep {
         self.state != State::Vacant
     }
 
-    /// To be called when the body or the load has changed.
-    pub(super) fn refit(&mut self) {
+    /// Recomputes `weight` and `move_power`. Call it when the body or the load has changed.
+    pub(super) fn update_movement(&mut self) {
         self.weight = self.body.weight(self.is_loaded);
-        self.pull = MOVE_POWER * self.body.working(Part::Move);
+        self.move_power = MOVE_POWER * self.body.working(Part::Move);
     }
 }

@@ -1,10 +1,10 @@
 //! The first sector from above, with its shards side by side.
 
 use super::{
-    World,
     creep::Role,
     ground::{ROAD, SWAMP, WALL},
     tile::{SIDE, Tile},
+    world::World,
     zone::Zone,
 };
 use crate::scenario::{Colour, Picture};
@@ -12,8 +12,9 @@ use crate::scenario::{Colour, Picture};
 /// The tiles between two shards.
 const GAP: u32 = 12;
 
+/// Indices into the [`PALETTE`], which starts with the background.
 #[derive(Clone, Copy)]
-enum Ink {
+enum Mark {
     Wall = 1,
     Plain,
     Swamp,
@@ -48,66 +49,88 @@ const PALETTE: [Colour; 15] = [
     [255, 56, 72],
 ];
 
+const LEGEND: [(Mark, &str); 14] = [
+    (Mark::Hauler, "hauler"),
+    (Mark::Claimer, "claimer or envoy"),
+    (Mark::Guard, "guard"),
+    (Mark::Raider, "raider"),
+    (Mark::Base, "base"),
+    (Mark::Colony, "colony"),
+    (Mark::Portal, "portal"),
+    (Mark::Source, "source"),
+    (Mark::Controller, "controller"),
+    (Mark::Road, "road"),
+    (Mark::Plain, "plain"),
+    (Mark::Swamp, "swamp"),
+    (Mark::Wall, "wall"),
+    (Mark::SafePlain, "safe mode"),
+];
+
 pub(super) fn draw(world: &World, side: usize) -> Picture {
-    let zones = &world.zones[..world.rules.shards];
+    let zones = &world.zones[..world.parameters.shards];
     let extent = |axis: usize| {
-        let places = zones.iter().flat_map(|zone| &zone.land.plots).map(|plot| plot.place[axis]);
+        let places = zones.iter().flat_map(|zone| &zone.land.room_layouts).map(|layout| layout.place[axis]);
         (places.max().unwrap_or(0) + 1) * SIDE + GAP
     };
-    let (cell, columns) = ([extent(0), extent(1)], zones.len().min(3) as u32);
+    let cell = [extent(0), extent(1)];
+    let columns = zones.len().min(3) as u32;
     let tiles = [cell[0] * columns - GAP, cell[1] * (zones.len() as u32).div_ceil(columns) - GAP];
     let fit = side as f64 / f64::from(tiles[0].max(tiles[1]));
     // Whole pixels to a tile keep the tiles alike.
     let scale = if fit >= 2.0 { fit.floor() } else { fit };
     let [width, height] = tiles.map(|tiles| ((f64::from(tiles) * scale).round() as usize).min(side));
     let mut picture = Picture::new(width, height, PALETTE.to_vec());
+    picture.set_scale(scale, "tiles");
+    LEGEND.into_iter().for_each(|(mark, meaning)| picture.explain([mark as u8], meaning));
     for (shard, zone) in (0..).zip(zones) {
         let corner = [shard % columns * cell[0], shard / columns * cell[1]];
-        paint(zone, |tile, reach, ink| {
+        paint(zone, |tile, reach, mark| {
             let position = zone.land.position(tile);
             let middle = [0, 1].map(|axis| f64::from(corner[axis] + position[axis]) + 0.5);
             picture.fill(
                 middle.map(|at| (at - reach) * scale),
                 middle.map(|at| (at + reach) * scale),
-                ink as u8,
+                mark as u8,
             );
         });
     }
     picture
 }
 
-/// Calls `mark` with a tile, how far from its middle to paint, and the ink, from the bottom layer up.
-fn paint(zone: &Zone, mut mark: impl FnMut(Tile, f64, Ink)) {
+/// Calls `dot` with a tile, how far from its middle to paint, and the colour, from the bottom layer up.
+fn paint(zone: &Zone, mut dot: impl FnMut(Tile, f64, Mark)) {
     for tile in (0..zone.rooms.len() as u8).flat_map(Tile::all) {
-        let ink = match zone.ground.terrain(tile) {
-            WALL => Ink::Wall,
-            ROAD => Ink::Road,
-            SWAMP => Ink::Swamp,
-            _ if zone.now < zone.room(tile.room()).safe_until => Ink::SafePlain,
-            _ => Ink::Plain,
+        let mark = match zone.ground.terrain(tile) {
+            WALL => Mark::Wall,
+            ROAD => Mark::Road,
+            SWAMP => Mark::Swamp,
+            _ if zone.now < zone.room(tile.room()).safe_until => Mark::SafePlain,
+            _ => Mark::Plain,
         };
-        mark(tile, 0.5, ink);
+        dot(tile, 0.5, mark);
     }
     for &number in &zone.land.habitable {
-        let (sites, room) = (zone.land.sites(number), zone.room(number));
-        mark(sites.source, 1.0, Ink::Source);
-        mark(sites.controller, if room.has_ramparts { 1.5 } else { 0.5 }, Ink::Controller);
-        let owned = if room.is_base { Ink::Base } else { Ink::Colony };
-        for (tile, reach, ink) in
-            [(sites.spawn, 1.5, owned), (sites.tower, 0.5, owned), (sites.portal, 1.5, Ink::Portal)]
-        {
-            if zone.ground.is_built(tile) {
-                mark(tile, reach, ink);
-            }
+        let sites = zone.land.sites(number);
+        let room = zone.room(number);
+        dot(sites.source, 1.0, Mark::Source);
+        dot(sites.controller, if room.has_ramparts { 1.5 } else { 0.5 }, Mark::Controller);
+        let owned = if room.is_base { Mark::Base } else { Mark::Colony };
+        if zone.ground.is_built(sites.spawn) {
+            dot(sites.spawn, 1.5, owned);
+        }
+        if zone.ground.is_built(sites.tower) {
+            dot(sites.tower, 0.5, owned);
+        }
+        if zone.ground.is_built(sites.portal) {
+            dot(sites.portal, 1.5, Mark::Portal);
         }
     }
     for creep in zone.creeps.iter().filter(|creep| creep.is_alive()) {
-        let (reach, ink) = match creep.role {
-            Role::Hauler => (0.5, Ink::Hauler),
-            Role::Claimer | Role::Envoy => (1.0, Ink::Claimer),
-            Role::Guard => (1.0, Ink::Guard),
-            _ => (1.0, Ink::Raider),
-        };
-        mark(creep.tile, reach, ink);
+        match creep.role {
+            Role::Hauler => dot(creep.tile, 0.5, Mark::Hauler),
+            Role::Claimer | Role::Envoy => dot(creep.tile, 1.0, Mark::Claimer),
+            Role::Guard => dot(creep.tile, 1.0, Mark::Guard),
+            _ => dot(creep.tile, 1.0, Mark::Raider),
+        }
     }
 }

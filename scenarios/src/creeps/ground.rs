@@ -2,7 +2,7 @@
 
 use super::tile::Tile;
 
-/// The fatigue that entering a tile adds for each loaded part.
+/// The terrains, each as the fatigue that entering it adds for each loaded part.
 pub(super) const WALL: u8 = 0;
 pub(super) const ROAD: u8 = 1;
 pub(super) const PLAIN: u8 = 2;
@@ -23,10 +23,20 @@ impl Ground {
 
     /// The terrain of `tile`, unless it bars the way. Only its room's owner passes a rampart.
     #[inline]
-    pub(super) fn toll(&self, tile: Tile, is_owner: impl FnOnce() -> bool) -> Option<u8> {
-        let byte = self.0[tile.index()];
+    pub(super) fn move_cost(&self, tile: Tile, is_owner: impl FnOnce() -> bool) -> Option<u8> {
+        Self::move_cost_of(self.0[tile.index()], is_owner)
+    }
+
+    /// As [`Self::move_cost`], given the tile's byte.
+    #[inline]
+    pub(super) fn move_cost_of(byte: u8, is_owner: impl FnOnce() -> bool) -> Option<u8> {
         let is_open = (ROAD..=TERRAIN).contains(&byte) || (byte & !TERRAIN == RAMPART && is_owner());
         is_open.then_some(byte & TERRAIN)
+    }
+
+    /// Whether a tile's byte is its terrain alone.
+    pub(super) const fn is_bare(byte: u8) -> bool {
+        byte <= TERRAIN
     }
 
     pub(super) fn is_built(&self, tile: Tile) -> bool {

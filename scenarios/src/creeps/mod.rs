@@ -1,4 +1,5 @@
-//! An empire on a CPU budget, after a Screeps player's operating system. docs/creeps.md gives the rules.
+//! An empire on a CPU budget, after a Screeps player's operating system. docs/systems/creeps.md gives
+//! the rules.
 //!
 //! ```
 //! use swarmbench_engine::Phases;
@@ -8,7 +9,8 @@
 //! };
 //!
 //! let world = World::new(&Setup::new::<World>(100, 1)?)?;
-//! let (mut plain, mut tuned) = (Reference::load(world.clone()), Tuned::load(world));
+//! let mut plain = Reference::load(world.clone());
+//! let mut tuned = Tuned::load(world);
 //! for _ in 0..100 {
 //!     plain.tick(Phases::default());
 //!     tuned.tick(Phases::default());
@@ -25,33 +27,40 @@ mod body;
 mod cache;
 mod checksum;
 mod combat;
+mod counters;
 mod cpu;
 mod creep;
-mod deeds;
 mod draw;
-mod found;
+mod generate;
 mod ground;
+mod intents;
+mod invariants;
 mod land;
-mod laws;
+mod leg;
 mod metrics;
 mod parameters;
 mod path;
+mod plain;
 mod planner;
-mod processes;
+mod protocol;
 mod reference;
 mod room;
+mod roster;
+mod scenario;
 mod settle;
 mod shards;
+mod storage;
 #[cfg(test)]
 mod tests;
 mod tick;
 mod tile;
 mod tuned;
 mod turn;
+mod typical;
 mod world;
 mod zone;
 
-pub use processes::Processes;
 pub use reference::{CachedSort, Reference};
 pub use tuned::Tuned;
+pub use typical::Typical;
 pub use world::World;

@@ -1,6 +1,6 @@
 //! The parameters of `creeps`, as declared and as the rules read them.
 
-use super::{cpu, shards::MAX_SHARDS};
+use super::{cpu, protocol::MAX_SHARDS};
 use crate::scenario::{Domain, Parameter, Setup};
 
 pub(super) const DECLARED: &[Parameter] = &[
@@ -48,7 +48,7 @@ pub(super) struct Parameters {
     pub(super) room_routing: bool,
     pub(super) max_nodes: u64,
     pub(super) max_room_distance: u32,
-    /// In thousandths, as all CPU is kept.
+    /// The CPU that a player earns in a tick, in thousandths.
     pub(super) cpu_limit: u32,
     pub(super) raiders: usize,
     pub(super) raid_boost: u8,

@@ -2,10 +2,11 @@
 
 use super::tile::Direction;
 
-/// With its two counts, a path fills one cache line. Few ways across a room are longer.
+/// The most steps of a path. With its two counts, a path then fills one cache line. Few ways across a
+/// room are longer.
 const MAX_STEPS: usize = 124;
 
-/// Digits, two to a byte, of which a step consumes the first.
+/// A path's digits, two to a byte, of which a step consumes the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C)]
 pub(super) struct Path {
@@ -27,6 +28,22 @@ impl Path {
 
     pub(super) fn consume(&mut self) {
         self.taken += 1;
+    }
+
+    pub(super) const fn taken(&self) -> u8 {
+        self.taken
+    }
+
+    pub(super) const fn set_taken(&mut self, taken: u8) {
+        self.taken = taken;
+    }
+
+    /// The next 31 digits or more, the first in the lowest four bits. Those past the end are 0.
+    #[inline]
+    pub(super) fn upcoming(&self) -> u128 {
+        let first = usize::from(self.taken / 2).min(self.digits.len() - size_of::<u128>());
+        let bytes = self.digits[first..].first_chunk().expect("`first` leaves room for a chunk");
+        u128::from_le_bytes(*bytes).unbounded_shr(4 * (u32::from(self.taken) - 2 * first as u32))
     }
 
     /// The digits that are left.

@@ -1,45 +1,17 @@
-//! The one planner of all variants: A* over tiles, to a goal or to the next exit of a route.
+//! The planner that defines every path: the kernels' A*, over tiles.
 
 use std::cell::Cell;
 
 use swarmbench_kernels::path::{Progress, Search, Space};
 
 use super::{
-    creep::Goal,
-    ground::PLAIN,
-    land::{Exit, Land},
-    path::Path,
-    tile::{LAST, MAX_ROOMS, ROOM_TILES, Tile},
+    leg::{BUCKET_WIDTH, Leg, Outcome, Plan, Request, UNIT},
+    tile::{Direction, MAX_ROOMS, ROOM_TILES, Tile},
     zone::Zone,
 };
 
-/// The cost of a point of fatigue. A diagonal step costs 1 more, which keeps paths straight.
-const UNIT: u64 = 16;
-
-/// The estimate counts every step as plain, though roads cost half. Like the game's weighted
-/// estimate, that gives up the very best path for a search that is several times smaller.
-const STEP_ESTIMATE: u64 = UNIT * PLAIN as u64;
-
-/// Makes the queue's buckets half a point of fatigue wide.
-const QUEUE_STEP: u64 = 8 * UNIT;
-
-/// One search to make.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Request {
-    pub(super) player: u8,
-    pub(super) from: Tile,
-    pub(super) goal: Goal,
-    pub(super) room_routing: bool,
-    pub(super) around_creeps: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Plan {
-    /// Unless the search found its end, the way to the tile that seemed nearest to it.
-    pub(super) path: Path,
-    pub(super) progress: Progress,
-    pub(super) nodes: u64,
-}
+/// The step that gives the queue buckets of [`BUCKET_WIDTH`].
+const QUEUE_STEP: u64 = 16 * BUCKET_WIDTH as u64;
 
 #[derive(Debug)]
 pub(super) struct Planner {
@@ -58,117 +30,89 @@ impl Planner {
     }
 
     pub(super) fn plan(&mut self, zone: &Zone, request: Request) -> Plan {
-        let Request { player, from, goal, room_routing, around_creeps } = request;
-        let exit = room_routing.then(|| zone.land.exit(from, goal.tile)).flatten();
+        let Request { player, from, room_routing, around_creeps, .. } = request;
         let rooms = if room_routing { from.room()..from.room() + 1 } else { 0..zone.rooms.len() as u8 };
         let in_sight = rooms.filter(|&room| around_creeps && zone.look(player, room).is_some());
-        let seen = in_sight.flat_map(|room| zone.roster(room)).map(|entry| zone.creep(entry.id).tile.index());
+        let seen = in_sight.flat_map(|room| zone.roster(room)).map(|entry| zone.tile_of(entry.id).index());
         seen.clone().for_each(|tile| self.creeps[tile / 64] |= 1 << (tile % 64));
 
-        let mut leg = Leg::new(zone, request, exit, &self.creeps);
-        leg.nearest = Cell::new((u64::MAX, leg.node(from)));
-        self.search.start(&leg, leg.node(from));
-        // One room bounds a leg of a route, and without creeps in the way it must not fail.
-        let budget = if room_routing && !around_creeps { u64::MAX } else { zone.rules.max_nodes };
-        let progress = self.search.resume(&leg, budget);
-        let (end, crossing) = match progress {
-            Progress::Found { goal, .. } => (goal, exit.map(|exit| exit.outward)),
-            _ => (leg.nearest.get().1, None),
+        let leg = Leg::new(&zone.land, request);
+        let nearest = Cell::new(Nearest { estimate: u64::MAX, node: leg.node(from) });
+        let tiles = Tiles { zone, leg, creeps: &self.creeps, nearest };
+        self.search.start(&tiles, leg.node(from));
+        let (outcome, end) = match self.search.resume(&tiles, leg.budget(zone.parameters.max_nodes)) {
+            Progress::Found { goal, .. } => (Outcome::Found, goal),
+            Progress::Paused => (Outcome::GaveUp, tiles.nearest.get().node),
+            Progress::NoPath => (Outcome::NoPath, tiles.nearest.get().node),
         };
         self.trail.clear();
         self.trail.extend(self.search.trace(end).map(|node| leg.tile(node)));
         seen.for_each(|tile| self.creeps[tile / 64] = 0);
-        let path =
-            self.trail.windows(2).rev().map(|step| step[1].direction_to(step[0])).chain(crossing).collect();
-        Plan { path, progress, nodes: self.search.expanded() }
+        let steps = self.trail.windows(2).rev().map(|step| step[1].direction_to(step[0]));
+        leg.plan(outcome, self.search.expanded(), steps)
     }
+}
+
+/// Of the nodes taken from the queue, the one with the least estimate.
+#[derive(Clone, Copy)]
+struct Nearest {
+    estimate: u64,
+    node: u32,
 }
 
 /// A search's view of a zone.
-struct Leg<'a> {
+struct Tiles<'a> {
     zone: &'a Zone,
-    land: &'a Land,
-    request: Request,
-    exit: Option<Exit>,
+    leg: Leg,
     creeps: &'a [u64],
-    /// The least and the most column and row of the tiles that can end the search.
-    ends: [[i32; 2]; 2],
-    /// The least estimate of any node taken from the queue, and that node.
-    nearest: Cell<(u64, u32)>,
+    nearest: Cell<Nearest>,
 }
 
-impl<'a> Leg<'a> {
-    fn new(zone: &'a Zone, request: Request, exit: Option<Exit>, creeps: &'a [u64]) -> Self {
-        let mut leg = Self {
-            zone,
-            land: &zone.land,
-            request,
-            exit,
-            creeps,
-            ends: [[0; 2]; 2],
-            nearest: Cell::default(),
-        };
-        leg.ends = match exit {
-            None => {
-                let range = request.goal.range as i32;
-                leg.position(request.goal.tile).map(|middle| [middle - range, middle + range])
-            }
-            Some(Exit { outward, tiles, .. }) => {
-                let along = [tiles.trailing_zeros() as i32, tiles.ilog2() as i32];
-                let edge = [if matches!(outward, 3 | 5) { LAST as i32 } else { 0 }; 2];
-                if outward % 4 == 1 { [along, edge] } else { [edge, along] }
-            }
-        };
-        leg
-    }
-
-    /// The first room's tiles are the lowest nodes, so that all routed searches use the same few records.
-    fn node(&self, tile: Tile) -> u32 {
-        tile.0 ^ Tile::new(self.request.from.room(), 0, 0).0
-    }
-
-    fn tile(&self, node: u32) -> Tile {
-        Tile(self.node(Tile(node)))
-    }
-
-    fn position(&self, tile: Tile) -> [i32; 2] {
-        if self.request.room_routing { [tile.x(), tile.y()] } else { self.land.position(tile) }
-            .map(|at| at as i32)
+impl Tiles<'_> {
+    /// The cost of a step in `direction` onto `next`, unless that is barred.
+    #[inline]
+    fn step_cost(&self, next: Tile, direction: Direction) -> Option<u64> {
+        let move_cost = self.zone.move_cost(next, self.leg.request.player)?;
+        let is_free = self.creeps[next.index() / 64] >> (next.index() % 64) & 1 == 0;
+        is_free.then(|| u64::from(UNIT) * u64::from(move_cost) + u64::from(direction.is_multiple_of(2)))
     }
 }
 
-impl Space for Leg<'_> {
+impl Space for Tiles<'_> {
     #[inline]
     fn for_each_step(&self, node: u32, mut visit: impl FnMut(u32, u64)) {
-        let tile = self.tile(node);
-        let (ways, inner) = (tile.ways(), tile.ways().len());
-        let across = if self.request.room_routing { None } else { self.land.across(tile) };
+        let tile = self.leg.tile(node);
+        let mut steps: [(Tile, Direction); 8] =
+            std::array::from_fn(|turn| (tile.beside(turn as u8 + 1), turn as u8 + 1));
+        let mut count = steps.len();
+        if let Some(outward) = tile.outward() {
+            let across = self.zone.land.across(tile).filter(|_| !self.leg.request.room_routing);
+            let inward = tile.ways().map(|direction| (tile.beside(direction), direction));
+            count = 0;
+            for step in inward.chain(across.map(|facing| (facing, outward))) {
+                steps[count] = step;
+                count += 1;
+            }
+        }
         // One call of `visit`, so that it is inlined.
-        for (turn, direction) in ways.chain(across.and(tile.outward())).enumerate() {
-            let next = across.filter(|_| turn == inner).unwrap_or(tile.beside(direction));
-            if let Some(toll) = self.zone.toll(next, self.request.player)
-                && self.creeps[next.index() / 64] >> (next.index() % 64) & 1 == 0
-            {
-                visit(self.node(next), UNIT * u64::from(toll) + u64::from(direction % 2 == 0));
+        for &(next, direction) in &steps[..count] {
+            if let Some(cost) = self.step_cost(next, direction) {
+                visit(self.leg.node(next), cost);
             }
         }
     }
 
     #[inline]
     fn estimate(&self, node: u32) -> u64 {
-        let at = self.position(self.tile(node));
-        let [x, y] = [0, 1]
-            .map(|axis| (self.ends[axis][0] - at[axis]).max(at[axis] - self.ends[axis][1]).max(0) as u64);
-        STEP_ESTIMATE * x.max(y) + x.min(y)
+        self.leg.estimate_at(&self.zone.land, self.leg.tile(node)).into()
     }
 
     #[inline]
     fn is_goal(&self, node: u32) -> bool {
-        let (tile, estimate) = (self.tile(node), self.estimate(node));
-        if estimate < self.nearest.get().0 {
-            self.nearest.set((estimate, node));
+        let estimate = self.estimate(node);
+        if estimate < self.nearest.get().estimate {
+            self.nearest.set(Nearest { estimate, node });
         }
-        let is_exit = |exit: Exit| exit.tiles >> Exit::place_along(exit.outward, tile) & 1 == 1;
-        estimate == 0 && self.exit.map_or(self.request.goal.holds(tile), is_exit)
+        estimate == 0 && self.leg.ends_at(self.leg.tile(node))
     }
 }

@@ -17,7 +17,7 @@ pub(super) struct Room {
     /// A base has a tower and is never lost. Any other owned room is a colony.
     pub(super) is_base: bool,
     pub(super) has_ramparts: bool,
-    /// 0 while no spawn stands.
+    /// The hits of the spawn, or 0 while no spawn stands.
     pub(super) spawn_hits: u16,
     pub(super) spawn_ready_at: u32,
     pub(super) lapses_at: u32,
@@ -28,8 +28,9 @@ pub(super) struct Room {
 
 impl Room {
     pub(super) fn claim(&mut self, player: u8, now: u32) {
-        (self.owner, self.spawn_ready_at, self.lapses_at) =
-            (Some(player), now + BUILD_TICKS, now + COLONY_TICKS);
+        self.owner = Some(player);
+        self.spawn_ready_at = now + BUILD_TICKS;
+        self.lapses_at = now + COLONY_TICKS;
     }
 
     pub(super) fn is_foreign_to(&self, player: u8) -> bool {
@@ -45,9 +46,10 @@ impl Room {
         now >= self.cooled_down_at && now >= self.blocked_until
     }
 
-    /// It holds from the next tick.
+    /// Starts safe mode, which holds from the next tick.
     pub(super) fn go_safe(&mut self, now: u32) {
-        (self.safe_until, self.cooled_down_at) = (now + 1 + SAFE_MODE_TICKS, now + SAFE_MODE_COOLDOWN_TICKS);
+        self.safe_until = now + 1 + SAFE_MODE_TICKS;
+        self.cooled_down_at = now + SAFE_MODE_COOLDOWN_TICKS;
     }
 
     pub(super) fn is_blocked(&self, now: u32) -> bool {

@@ -1,131 +1,105 @@
-//! The order of a tick, which all variants share.
+//! How every variant spreads the phases of a tick over threads.
 
-use std::fmt::Debug;
+use std::sync::{Mutex, MutexGuard};
 
 use rayon::prelude::*;
-use swarmbench_engine::{PerThread, Phases};
-use swarmbench_kernels::schedule::Table;
+use swarmbench_engine::{PerJob, Phases, Split};
 
-use super::{
-    World,
-    creep::State,
-    turn::{Desk, Step},
-    zone::{Id, Zone},
-};
+use super::{shards::Sector, world::World, zone::Zone};
 
-/// The least creeps in a parallel job, about 50 µs of work.
+/// The least creeps in a parallel job of zones, which is some tens of microseconds of work.
 const JOB_CREEPS: usize = 1500;
 
-/// The least players in a parallel job of portals and messages, which is about as much.
-const JOB_PLAYERS: usize = 2000;
+/// Jobs of portals and messages, by players. Under a thousandth of a tick is in each, so they are shared
+/// only where the zones have kept many workers awake.
+const SHARDS: Split = Split::at_least(60).shared_from(300);
 
-/// What variants do in ways of their own. Each thread has one.
-pub(super) trait Method: Debug + Send {
-    /// For zones of up to `posts`.
-    fn new(posts: usize) -> Self;
-
-    /// A variant of the `schedule` kernel.
-    fn schedule(&mut self, table: Table, allowance: u64, order: &mut [i32]);
-
-    /// Moves the creeps that can move. As in the game, two that want each other's tiles swap places.
-    /// Any other tile may go only to the first who asks. That creep gets it if it is empty or its
-    /// holder moves too, so a queue moves as one.
-    fn traffic(&mut self, zone: &mut Zone, steps: &[Step]);
+/// The zones in one parallel job. Zones that are not due make jobs uneven, so there are as many jobs
+/// as their least size allows.
+fn job_zones(zones: usize, size: usize) -> usize {
+    (zones / Split::at_least(JOB_CREEPS).per_thread(usize::MAX).count(size)).max(1)
 }
 
-/// A world, and each thread's working memory.
+/// The most jobs that run at once in a world of `size` creeps and a pool of so many `threads`.
+pub(super) fn most_workers(size: usize, threads: usize) -> usize {
+    // Jobs are rounded down to whole zones, which can double their number.
+    (2 * (size / JOB_CREEPS)).clamp(1, threads)
+}
+
+/// The jobs of a world's zones, and the working memory `W` of each that runs.
 #[derive(Debug)]
-pub(super) struct Runner<M> {
-    pub(super) world: World,
-    scratch: PerThread<(Desk, M)>,
+pub(super) struct Jobs<W> {
+    /// A worker for each job that can run at once: no more than the threads, and no more than the jobs.
+    workers: PerJob<Mutex<W>>,
+    job_zones: usize,
+    batch_zones: usize,
 }
 
-impl<M: Method> Runner<M> {
-    pub(super) fn new(world: World) -> Self {
-        let posts = world.zones.iter().map(|zone| zone.creeps.len()).max().unwrap_or(0);
+impl<W: Send> Jobs<W> {
+    pub(super) fn new(world: &World, worker: impl Fn() -> W) -> Self {
+        let job_zones = job_zones(world.zones.len(), world.size);
+        let workers = world.zones.len().div_ceil(job_zones).min(rayon::current_num_threads());
         Self {
-            scratch: PerThread::new(|| (Desk::new(posts, world.rules.room_routing), M::new(posts))),
-            world,
+            workers: PerJob::new(workers, |_| Mutex::new(worker())),
+            job_zones,
+            batch_zones: if workers == 1 { 1 } else { world.zones.len() },
         }
     }
 
-    pub(super) fn tick(&mut self, phases: Phases) {
-        let (World { rules, sectors, zones, size, .. }, scratch) = (&mut self.world, &self.scratch);
-        let (shards, players) = (rules.shards, zones[0].players.len());
-        let job_zones = (JOB_CREEPS * zones.len() / *size).max(1);
-        phases.run("zones", |phase| {
-            let tick = |zones: &mut [Zone]| {
-                let due = zones.iter_mut().filter(|zone| zone.is_due);
-                phase.job(|| scratch.with(|(desk, method), _| due.for_each(|zone| zone.tick(desk, method))));
-            };
-            match *size < 2 * JOB_CREEPS {
-                true => tick(zones),
-                // Zones that are not due make jobs uneven, so each may be stolen on its own.
-                false => zones.par_chunks_mut(job_zones).with_max_len(1).for_each(tick),
-            }
+    /// The zones that go through the phases together. A lone worker takes one zone through them all,
+    /// while that zone is in its cache.
+    pub(super) const fn batch_zones(&self) -> usize {
+        self.batch_zones
+    }
+
+    /// The batches in which some zone is due.
+    pub(super) fn batches<'a, C>(&self, zones: &'a mut [Zone<C>]) -> impl Iterator<Item = &'a mut [Zone<C>]> {
+        zones.chunks_mut(self.batch_zones).filter(|batch| batch.iter().any(|zone| zone.is_due))
+    }
+
+    /// Runs the phase `name`, which is `work` on each zone of `batch` that is due. Each zone has one of
+    /// `lists`, in which one phase leaves something for the next.
+    pub(super) fn run<C: Send, L: Send>(
+        &self,
+        phases: Phases,
+        name: &'static str,
+        batch: &mut [Zone<C>],
+        lists: &mut [L],
+        work: impl Fn(&mut W, &mut Zone<C>, &mut L) + Sync,
+    ) {
+        phases.run(name, |phase| {
+            let jobs = batch.par_chunks_mut(self.job_zones).zip(lists.par_chunks_mut(self.job_zones));
+            // Each job may be stolen on its own.
+            jobs.with_max_len(1).for_each(|(zones, lists)| {
+                phase.job(|| {
+                    let worker = &mut *self.free_worker();
+                    let due = zones.iter_mut().zip(lists).filter(|(zone, _)| zone.is_due);
+                    due.for_each(|(zone, list)| work(worker, zone, list));
+                });
+            });
         });
-        phases.run("shards", |_| {
-            let each = sectors.par_iter_mut().zip(zones.par_chunks_mut(shards));
-            each.with_min_len(JOB_PLAYERS / players).for_each(|(sector, zones)| sector.tick(zones));
+    }
+
+    /// Takes a worker that no other job holds. A thread tries its own first, which is warm in its cache.
+    fn free_worker(&self) -> MutexGuard<'_, W> {
+        let own = rayon::current_thread_index().unwrap_or(0) % self.workers.len();
+        let mut from_own = self.workers.iter().skip(own).chain(self.workers.iter().take(own));
+        let free = from_own.clone().find_map(|worker| worker.try_lock().ok());
+        free.unwrap_or_else(|| {
+            from_own.next().expect("there is a worker").lock().expect("no tick has panicked")
+        })
+    }
+}
+
+/// The last phase of a tick: the portals, the messages and the shards' clocks.
+pub(super) fn tick_shards<C: Send>(phases: Phases, sectors: &mut [Sector], zones: &mut [Zone<C>]) {
+    phases.run("shards", |phase| {
+        let shards = zones.len() / sectors.len();
+        let job_sectors = SHARDS.rows(sectors.len(), zones[0].players.len());
+        let jobs = sectors.par_chunks_mut(job_sectors).zip(zones.par_chunks_mut(job_sectors * shards));
+        jobs.for_each(|(sectors, zones)| {
+            let each = sectors.iter_mut().zip(zones.chunks_mut(shards));
+            phase.job(|| each.for_each(|(sector, zones)| sector.tick(zones)));
         });
-    }
+    });
 }
-
-impl Zone {
-    pub(super) fn tick(&mut self, desk: &mut Desk, method: &mut impl Method) {
-        for player in 0..self.players.len() as u8 {
-            desk.take_turn(self, player, |table, allowance, order| method.schedule(table, allowance, order));
-        }
-        let intents = &mut desk.intents;
-        self.strike(&mut intents.effects);
-        intents.effects.clear();
-        intents.deeds.drain(..).for_each(|deed| self.carry_out(deed));
-        self.receive();
-        self.keep_rooms();
-        method.traffic(self, &intents.steps);
-        intents.steps.clear();
-        self.age();
-    }
-
-    fn age(&mut self) {
-        let mut on_trip = 0;
-        for id in 0..self.creeps.len() as Id {
-            let (now, creep) = (self.now, self.creep_mut(id));
-            creep.fatigue = creep.fatigue.saturating_sub(creep.pull.into());
-            if creep.until <= now && creep.is_alive() {
-                self.expire(id);
-            }
-            on_trip += u32::from(self.creep(id).state == State::OnTrip);
-        }
-        (self.now, self.on_trip) = (self.now + 1, on_trip);
-    }
-}
-
-/// Makes a public stepper of a [`Method`].
-macro_rules! stepper {
-    ($(#[$doc:meta])* $name:ident, $method:ty) => {
-        $(#[$doc])*
-        #[derive(Debug)]
-        pub struct $name($crate::creeps::tick::Runner<$method>);
-
-        impl $crate::scenario::Stepper<$crate::creeps::World> for $name {
-            fn load(world: $crate::creeps::World) -> Self {
-                Self($crate::creeps::tick::Runner::new(world))
-            }
-
-            fn tick(&mut self, phases: swarmbench_engine::Phases) {
-                self.0.tick(phases);
-            }
-
-            fn world(&self) -> $crate::creeps::World {
-                self.0.world.clone()
-            }
-
-            fn into_world(self) -> $crate::creeps::World {
-                self.0.world
-            }
-        }
-    };
-}
-
-pub(super) use stepper;

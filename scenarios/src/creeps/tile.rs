@@ -5,7 +5,7 @@ use swarmbench_kernels::path::ROOM_SIDE;
 pub(super) const SIDE: u32 = ROOM_SIDE as u32;
 pub(super) const LAST: u32 = SIDE - 1;
 
-/// A room is stored as 64×64, so that a tile's parts are bit fields. The spare tiles are wall.
+/// A room is stored as 64×64, so that a tile's parts are bit fields. The unused tiles are wall.
 pub(super) const ROOM_TILES: usize = 64 * 64;
 
 /// The most rooms of a zone, so that a set of them is a `u128`.
@@ -14,7 +14,8 @@ pub(super) const MAX_ROOMS: usize = 128;
 /// A direction as the game numbers it: 1 to 8, clockwise from up.
 pub(super) type Direction = u8;
 
-const OFFSETS: [i32; 8] = [-64, -63, 1, 65, 64, 63, -1, -65];
+/// What a step in each direction adds to a tile's number.
+pub(super) const OFFSETS: [i32; 8] = [-64, -63, 1, 65, 64, 63, -1, -65];
 
 /// A room of its zone, and a row and column in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -90,8 +91,8 @@ impl Tile {
 
     /// The directions that stay in the room. From an edge they lead inward, never along it.
     pub(super) fn ways(self) -> impl ExactSizeIterator<Item = Direction> {
-        let (first, count) = self.outward().map_or((0, 8), |outward| (outward + 2, 3));
-        (first..first + count).map(|turn| turn % 8 + 1)
+        let turns = self.outward().map_or(0..8, |outward| outward + 2..outward + 5);
+        turns.map(|turn| turn % 8 + 1)
     }
 
     /// The direction of the one step from here to `next`.

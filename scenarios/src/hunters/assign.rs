@@ -3,23 +3,25 @@
 use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
 
 use super::{
-    board::{Kind, Target},
     geometry::{CELL_TILES, Cell},
     ground::Ground,
-    index::{Index, Indices, List},
-    killer::{Errand, Killer},
-    rota::turn,
+    groups::Groups,
+    index::{Index, Indices, Lists},
+    killer::{Killer, Task},
+    parameters::Parameters,
+    round_robin::round_robin,
+    target::{Kind, List, Target},
 };
 
-/// What a killer would take. The least is matched first, and no two are equal.
+/// The target that a killer would take. The least bid is matched first, and no two bids are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Bid {
-    kind: Kind,
+    pub(super) kind: Kind,
     distance_squared: u64,
-    /// Of two that are as near, a group goes before a fresh target.
-    list: List,
-    killer: u32,
-    cell: Cell,
+    /// Of two targets that are as near, a group's goes before a fresh one.
+    pub(super) list: List,
+    pub(super) killer: u32,
+    pub(super) cell: Cell,
 }
 
 /// The bids of this cycle.
@@ -28,19 +30,30 @@ pub(super) type Bids = BinaryHeap<Reverse<Bid>>;
 impl Ground {
     /// The ids of the killers that bid in this tick, if they are free.
     pub(super) fn bidders(&self, killers: usize) -> Range<usize> {
-        turn(killers, self.now, self.parameters.freq_assign)
+        round_robin(killers, self.now, self.parameters.freq_assign)
+    }
+
+    /// How far away a target may be, in cells.
+    pub(super) fn bid_range(&self) -> u32 {
+        self.parameters.assign_range.div_ceil(CELL_TILES)
+    }
+
+    /// Whether this is the last tick of a cycle.
+    pub(super) fn is_time_to_assign(&self) -> bool {
+        (self.now + 1).is_multiple_of(self.parameters.freq_assign)
     }
 
     /// The bid of a killer that is free and has something in range. Enemies come before places.
     #[inline]
-    pub(super) fn bid(&self, id: u32, killer: &Killer, indices: &Indices<impl Index>) -> Option<Bid> {
+    pub(super) fn bid(&self, id: u32, killer: &Killer, lists: &impl Lists) -> Option<Bid> {
         if !killer.is_free(id, &self.parameters) {
             return None;
         }
-        let (from, range) = (killer.gait.cell(), self.parameters.assign_range.div_ceil(CELL_TILES));
+        let from = killer.motion.cell();
+        let range = self.bid_range();
         Kind::ALL.into_iter().find_map(|kind| {
             let bid = |list| {
-                let cell = indices.get(list).nearest(from, range)?;
+                let cell = lists.nearest(list, from, range)?;
                 Some(Bid { kind, distance_squared: from.distance_squared(cell), list, killer: id, cell })
             };
             let fresh = self.groups.has_room_for(kind, self.living()).then(|| bid(List::Fresh(kind)));
@@ -55,12 +68,12 @@ impl Ground {
         killers: &mut [Killer],
         indices: &mut Indices<impl Index>,
     ) {
-        if !(self.now + 1).is_multiple_of(self.parameters.freq_assign) {
+        if !self.is_time_to_assign() {
             return;
         }
         let mut left = self.parameters.assignments_per_cycle;
         while let Some(Reverse(old)) = bids.pop().filter(|_| left > 0) {
-            // Since the bid, its target may have been taken, or a group may have begun nearer.
+            // Since the bid was made, its target may have been taken, or a group may have begun nearer.
             let killer = &mut killers[old.killer as usize];
             match self.bid(old.killer, killer, indices) {
                 Some(bid) if bid > old => bids.push(Reverse(bid)),
@@ -68,10 +81,13 @@ impl Ground {
                     if list == List::Fresh(kind) {
                         self.accept(old.killer, killer, Target { kind, cell });
                     } else {
-                        killer.group = Some(self.groups.join(self.board.holders[&cell]));
-                        killer.errand = Errand::Target(Target { kind, cell });
+                        killer.follow(
+                            self.target_lists.holders[&cell],
+                            Target { kind, cell },
+                            &mut self.groups,
+                        );
                     }
-                    indices.catch_up(self);
+                    indices.apply_changes(self);
                     left -= 1;
                 }
                 None => {}
@@ -80,11 +96,30 @@ impl Ground {
         bids.clear();
     }
 
-    /// Gives a killer with no errand a fresh target, and a group to lead unless it goes alone.
+    /// Gives a killer with no task a fresh target.
     pub(super) fn accept(&mut self, id: u32, killer: &mut Killer, target: Target) {
-        self.board.claim(target, id);
-        (killer.errand, killer.holds_claim) = (Errand::Target(target), true);
-        killer.group =
-            (self.parameters.group_size(target.kind) > 1).then(|| self.groups.found(id, target, self.now));
+        self.target_lists.claim(target, id);
+        killer.lead(id, target, &mut self.groups, &self.parameters, self.now);
+    }
+}
+
+impl Killer {
+    /// Takes the `target` that it has claimed, with a group to lead unless it goes alone.
+    pub(super) fn lead(
+        &mut self,
+        id: u32,
+        target: Target,
+        groups: &mut Groups,
+        parameters: &Parameters,
+        now: u32,
+    ) {
+        self.task = Task::Target(target);
+        self.holds_claim = true;
+        self.group = (parameters.group_size(target.kind) > 1).then(|| groups.found(id, target, now));
+    }
+
+    pub(super) fn follow(&mut self, leader: u32, target: Target, groups: &mut Groups) {
+        self.group = Some(groups.join(leader));
+        self.task = Task::Target(target);
     }
 }

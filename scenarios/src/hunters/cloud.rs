@@ -5,55 +5,64 @@ use std::ops::Range;
 use swarmbench_engine::{BitGrid, Grid};
 use swarmbench_kernels::spread::Rule;
 
-use super::{geometry::Cell, rota::turn};
+use super::{geometry::Cell, round_robin::round_robin};
 
 pub(super) const SPREAD_TICKS: u32 = 64;
-/// Pollution is kept in thousandths.
+/// The rule of `spread`. Pollution is kept in thousandths.
 pub(super) const RULE: Rule = Rule::new(15_000, 20);
+
+/// A factory, and the pollution that it emits in a pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Source {
+    pub(super) cell: Cell,
+    pub(super) emission: u32,
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Cloud {
     pub(super) pollution: Grid<u32>,
-    /// The chunks that hold any.
+    /// The chunks that hold any pollution.
     pub(super) polluted: BitGrid,
-    /// What the last row swept held before the sweep reached it, which is what it gives from.
+    /// The pollution that the last swept row held before the sweep reached it, which is what it spreads from.
     pub(super) carried: Vec<u32>,
-    /// Each factory and what it emits in a pass, in the order of cells.
-    sources: Vec<(Cell, u32)>,
+    /// The sources, in the order of their cells.
+    pub(super) sources: Vec<Source>,
     /// Scratch for two rows.
-    spare: [Vec<u32>; 2],
+    edge_rows: [Vec<u32>; 2],
 }
 
 impl Cloud {
-    pub(super) fn new(pollution: Grid<u32>, mut sources: Vec<(Cell, u32)>) -> Self {
+    pub(super) fn new(pollution: Grid<u32>, mut sources: Vec<Source>) -> Self {
         let side = pollution.width();
         sources.sort_unstable();
         let mut polluted = BitGrid::new(side, side);
         mark_plainly(pollution.cells(), side, polluted.words_mut());
-        Self { pollution, polluted, carried: vec![0; side], sources, spare: [vec![0; side], vec![0; side]] }
+        Self {
+            pollution,
+            polluted,
+            carried: vec![0; side],
+            sources,
+            edge_rows: [vec![0; side], vec![0; side]],
+        }
     }
 
-    /// The most that `spread` is given in one tick.
-    pub(super) fn most_rows_swept(&self) -> usize {
-        self.pollution.height().div_ceil(SPREAD_TICKS as usize) + 2
+    /// The rows that are swept in the tick `now`.
+    pub(super) fn rows_due(&self, now: u32) -> Range<usize> {
+        round_robin(self.pollution.height(), now, SPREAD_TICKS)
     }
 
-    /// Sweeps this tick's rows, and says which they were. `spread` is the kernel over whole rows of some width, and `mark`
-    /// does what [`mark_plainly`] does.
-    pub(super) fn sweep(
-        &mut self,
-        now: u32,
-        spread: impl FnOnce(&mut [u32], usize),
-        mark: impl FnOnce(&[u32], usize, &mut [u64]),
-    ) -> Range<usize> {
+    /// Sweeps this tick's rows, and says which they were. `spread` is the kernel over whole rows of
+    /// some width.
+    pub(super) fn sweep(&mut self, now: u32, spread: impl FnOnce(&mut [u32], usize)) -> Range<usize> {
         let side = self.pollution.width();
-        let rows = turn(side, now, SPREAD_TICKS);
+        let rows = self.rows_due(now);
         if rows.is_empty() {
             return rows;
         }
         // The rows on either side lend their old values to the kernel, and are then put back.
-        let (top, bottom) = (rows.start.saturating_sub(1), rows.end.min(side - 1));
-        let [above, below] = &mut self.spare;
+        let top = rows.start.saturating_sub(1);
+        let bottom = rows.end.min(side - 1);
+        let [above, below] = &mut self.edge_rows;
         above.copy_from_slice(self.pollution.row(top));
         below.copy_from_slice(self.pollution.row(bottom));
         if top < rows.start {
@@ -67,14 +76,20 @@ impl Cloud {
             }
         }
 
-        let first_in = |row| self.sources.partition_point(|(cell, _)| cell.chunk().1 < row);
-        for &(cell, emission) in &self.sources[first_in(rows.start)..first_in(rows.end)] {
-            self.pollution[cell.chunk()] = self.pollution[cell.chunk()].saturating_add(emission);
-        }
+        emit(&self.sources, rows.clone(), side, &mut self.pollution.cells_mut()[rows.start * side..]);
         let stride = self.polluted.words_per_row();
         let bits = &mut self.polluted.words_mut()[rows.start * stride..rows.end * stride];
-        mark(&self.pollution.cells()[rows.start * side..rows.end * side], side, bits);
+        mark_plainly(&self.pollution.cells()[rows.start * side..rows.end * side], side, bits);
         rows
+    }
+}
+
+/// Adds what the `sources` in `rows` emit to `pollution`, which begins with those rows.
+pub(super) fn emit(sources: &[Source], rows: Range<usize>, side: usize, pollution: &mut [u32]) {
+    let first_in = |row| sources.partition_point(|source| source.cell.chunk_row() < row);
+    for &Source { cell, emission } in &sources[first_in(rows.start)..first_in(rows.end)] {
+        let held = &mut pollution[(cell.chunk_row() - rows.start) * side + cell.chunk_column()];
+        *held = held.saturating_add(emission);
     }
 }
 

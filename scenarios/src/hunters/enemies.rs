@@ -1,7 +1,7 @@
 //! Nests and worms, at most one to a cell, and the cells that paths avoid because of them.
 
 use glam::IVec2;
-use swarmbench_engine::{BitGrid, Grid};
+use swarmbench_engine::{BitGrid, Grid, prefetch};
 use swarmbench_kernels::scan::Widener;
 
 use super::{
@@ -29,7 +29,7 @@ impl Species {
 
 /// A cell holds its enemy's species above this many bits of health, or 0.
 const HEALTH_BITS: u16 = 10;
-const LONGEST_RANGE_CELLS: usize = Species::RANGE_TILES[4].div_ceil(CELL_TILES) as usize;
+pub(super) const LONGEST_RANGE_CELLS: usize = Species::RANGE_TILES[4].div_ceil(CELL_TILES) as usize;
 
 #[derive(Clone, Debug)]
 pub(super) struct Enemies {
@@ -37,16 +37,16 @@ pub(super) struct Enemies {
     pub(super) alive: BitGrid,
     pub(super) nests: BitGrid,
     /// Cells that hold water or an enemy.
-    obstacles: BitGrid,
+    pub(super) obstacles: BitGrid,
     /// Cells within `clearance` of an obstacle.
     pub(super) avoided: BitGrid,
     clearance: usize,
-    /// How many stand in each row of chunks.
+    /// How many enemies stand in each row of chunks.
     pub(super) in_row: Vec<u32>,
 }
 
 impl Enemies {
-    /// None yet.
+    /// A map with no enemy yet.
     pub(super) fn new(land: &Land, clearance: usize) -> Self {
         let side = land.cells_across();
         let [alive, nests, mut obstacles, avoided] = [(); 4].map(|()| BitGrid::new(side, side));
@@ -83,7 +83,7 @@ impl Enemies {
         self.alive.get(cell.x.into(), cell.y.into())
     }
 
-    /// Puts an enemy on `cell` unless water or another is there, and says whether it did.
+    /// Puts an enemy on `cell` unless water or another enemy is there, and says whether it did.
     pub(super) fn add(&mut self, cell: Cell, species: Species) -> bool {
         let (x, y) = cell.xy();
         if self.obstacles.get(x, y) {
@@ -100,7 +100,8 @@ impl Enemies {
 
     /// Damages the enemy on `cell`, if there is one, and says what it was if that killed it.
     pub(super) fn hit(&mut self, cell: Cell, damage: u16) -> Option<Species> {
-        let ((x, y), side) = (cell.xy(), self.side());
+        let (x, y) = cell.xy();
+        let side = self.side();
         let held = &mut self.cells[(x, y)];
         if *held % (1 << HEALTH_BITS) > damage {
             *held -= damage;
@@ -122,11 +123,21 @@ impl Enemies {
     pub(super) fn volley_at(&self, position: IVec2) -> u32 {
         let mut damage = 0;
         let window = Window::around(Cell::at(position).xy(), LONGEST_RANGE_CELLS, self.side());
-        window.for_each_one(&self.alive, |(x, y)| {
-            let species = usize::from(self.cells[(x, y)] >> HEALTH_BITS);
-            let reaches = is_within(position, Cell::new(x, y).centre(), Species::RANGE_TILES[species]);
-            damage += u32::from(reaches) * Species::DAMAGE[species];
-        });
+        window.for_each_one(&self.alive, |place| damage += self.damage_from(place, position));
         damage
+    }
+
+    /// What the enemy on one cell adds to [`Self::volley_at`].
+    #[inline(always)]
+    pub(super) fn damage_from(&self, (x, y): (usize, usize), position: IVec2) -> u32 {
+        let species = usize::from(self.cells[(x, y)] >> HEALTH_BITS);
+        let reaches = is_within(position, Cell::new(x, y).centre(), Species::RANGE_TILES[species]);
+        u32::from(reaches) * Species::DAMAGE[species]
+    }
+
+    /// Starts loading the species and health of the enemy on one cell.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, (x, y): (usize, usize)) {
+        prefetch(self.cells.cells(), y * self.side() + x);
     }
 }

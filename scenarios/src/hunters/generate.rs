@@ -1,29 +1,24 @@
 //! A new world: a square of districts, each with a factory under its cloud, a homebase and its killers.
 
 use glam::IVec2;
-use swarmbench_engine::{BitGrid, Grid, Phases, Random};
-
+use swarmbench_engine::{BitGrid, Grid, Random};
 use swarmbench_kernels::scan::Widener;
 
 use super::{
-    Tuned, World,
-    cloud::{Cloud, RULE},
-    events,
-    gait::Gait,
+    cloud::{Cloud, RULE, Source},
+    event_file,
+    factory::Factory,
     geometry::Cell,
-    ground::{Ground, Stream, Tally},
+    ground::{Ground, Stream},
     homes::Homes,
     killer::{FUEL, Killer, Loadout},
     land::Land,
+    motion::Motion,
     parameters::Parameters,
-    raids::Factory,
     window::Window,
+    world::World,
 };
-use crate::{
-    ParseError,
-    fields::clouds,
-    scenario::{Progress, Setup, Stepper},
-};
+use crate::{ParseError, inputs::fields::clouds, scenario::Setup};
 
 const DISTRICT_CHUNKS: usize = 32;
 const DISTRICT_KILLERS: usize = 20;
@@ -35,45 +30,38 @@ const FACTORY_SPREAD: i32 = 12;
 const CLOUD_CHUNKS: [f64; 2] = [8.0, 13.0];
 
 /// In a new world, a base is tried for each so many chunks, and this far around a homebase is charted.
-const CHUNKS_A_BASE: usize = 30;
+const CHUNKS_PER_BASE: usize = 30;
 const CHARTED_CHUNKS: usize = 4;
 
 /// A world that is to settle begins as a long run would leave it: charted so many chunks past the
 /// clouds, with as many bases outside them as there is room for, and a share of those under them.
-const CHARTED_AT_LENGTH: usize = 4;
-const CHUNKS_A_BASE_AT_LENGTH: usize = 4;
+const MATURE_CHARTED_CHUNKS: usize = 4;
+const MATURE_CHUNKS_PER_BASE: usize = 4;
 const STANDING_PERCENT: u64 = 8;
-
-/// After this many ticks the killers are no longer in step.
-const SETTLING_TICKS: u32 = 5000;
 
 /// The side of the map of a fleet of `killers`.
 pub(super) fn chunks_across(killers: usize) -> usize {
     DISTRICT_CHUNKS * ((killers as f64 / DISTRICT_KILLERS as f64).sqrt().round() as usize).max(1)
 }
 
-pub(super) fn at_birth(setup: &Setup) -> Result<World, ParseError> {
-    generate(setup, false)
+/// The state in which a world begins.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Age {
+    New,
+    /// As a long run would leave the map, which shortens settling.
+    Mature,
 }
 
-/// Its counts start from 0.
-pub(super) fn settled(setup: &Setup, progress: Progress) -> Result<World, ParseError> {
-    let mut stepper = Tuned::load(generate(setup, true)?);
-    for tick in 0..SETTLING_TICKS {
-        progress(f64::from(tick) / f64::from(SETTLING_TICKS));
-        stepper.tick(Phases::default());
-    }
-    let mut world = stepper.into_world();
-    (world.ground.tally, world.ground.groups.assembled) = (Tally::default(), 0);
-    world.ground.tally.packs_sent = world.running_packs();
-    Ok(world)
-}
-
-fn generate(setup: &Setup, is_mature: bool) -> Result<World, ParseError> {
-    let (size, seed, side) = (setup.size(), setup.seed(), chunks_across(setup.size()));
-    let events = events::read(setup, 2 * side)?;
-    let (land, parameters) = (Land::new(lakes(side, seed)), Parameters::of(setup));
-    let (mut pollution, mut sources) = (Grid::filled(side, side, 0), Vec::new());
+pub(super) fn generate(setup: &Setup, age: Age) -> Result<World, ParseError> {
+    let is_mature = age == Age::Mature;
+    let size = setup.size();
+    let seed = setup.seed();
+    let side = chunks_across(setup.size());
+    let events = event_file::read(setup, 2 * side)?;
+    let land = Land::new(lakes(side, seed));
+    let parameters = Parameters::of(setup);
+    let mut pollution = Grid::filled(side, side, 0);
+    let mut sources = Vec::new();
     let districts = side / DISTRICT_CHUNKS;
     for district in 0..districts * districts {
         let mut random = Random::new(seed, Stream::District as u64, district as u64);
@@ -82,12 +70,14 @@ fn generate(setup: &Setup, is_mature: bool) -> Result<World, ParseError> {
         let cell = land
             .mainland_near(Cell::of_vector(middle * DISTRICT_CHUNKS as i32 + IVec2::new(along(), along())));
         let radius = CLOUD_CHUNKS[0] + random.unit() * (CLOUD_CHUNKS[1] - CLOUD_CHUNKS[0]);
-        sources.push((cell, (std::f64::consts::PI * radius * radius) as u32 * RULE.absorb));
+        sources
+            .push(Source { cell, emission: (std::f64::consts::PI * radius * radius) as u32 * RULE.absorb });
         pollute(&mut pollution, cell, radius);
     }
-    let cells: Vec<Cell> = sources.iter().map(|source| source.0).collect();
+    let cells: Vec<Cell> = sources.iter().map(|source| source.cell).collect();
     let mut ground = Ground::new(parameters, seed, land, Cloud::new(pollution, sources), size);
-    (ground.events, ground.homes) = (events, Homes::new(cells.clone()));
+    ground.events = events;
+    ground.homes = Homes::new(cells.clone());
     ground.factories = cells.iter().copied().map(Factory::new).collect();
     cells
         .iter()
@@ -95,7 +85,7 @@ fn generate(setup: &Setup, is_mature: bool) -> Result<World, ParseError> {
     if is_mature {
         Widener::default().widen_rows(
             &ground.cloud.polluted,
-            CHARTED_AT_LENGTH,
+            MATURE_CHARTED_CHUNKS,
             0..side,
             &mut ground.charted,
         );
@@ -106,7 +96,7 @@ fn generate(setup: &Setup, is_mature: bool) -> Result<World, ParseError> {
     let killer = |id: usize| {
         let home = cells[(id as u64 * cells.len() as u64 / size as u64) as usize];
         let mut killer =
-            Killer::new(Gait::standing(home.centre(), 0, Vec::new()), Loadout::of(id as u32, &parameters));
+            Killer::new(Motion::standing(home.centre(), 0, Vec::new()), Loadout::of(id as u32, &parameters));
         // Tanks that are filled unevenly keep the fleet from going home all at once.
         killer.items[FUEL] -= ground.random(Stream::Killer, id).below(killer.items[FUEL].into()) as u16;
         killer
@@ -118,8 +108,9 @@ fn generate(setup: &Setup, is_mature: bool) -> Result<World, ParseError> {
 fn lakes(side: usize, seed: u64) -> BitGrid {
     const SHORE: u32 = 355;
     const ISLAND: u32 = 125;
-    let [broad, fine] =
-        [(11, 1000), (3, 200)].map(|(pitch, bound)| clouds(side, side, pitch, bound, seed ^ bound << 32));
+    let noise = |pitch: usize, bound: u64| clouds(side, side, pitch, bound, seed ^ bound << 32);
+    let broad = noise(11, 1000);
+    let fine = noise(3, 200);
     let is_water = |(&broad, &fine): (&u32, &u32)| broad >= ISLAND && broad + fine < SHORE;
     let cells = broad.cells().iter().zip(fine.cells()).map(is_water).collect();
     BitGrid::from(&Grid::from_cells(side, side, cells).expect("the layers are of one size"))
@@ -128,8 +119,9 @@ fn lakes(side: usize, seed: u64) -> BitGrid {
 /// Adds about the cloud that a factory keeps up in the long run. It would take an hour to grow.
 fn pollute(pollution: &mut Grid<u32>, factory: Cell, radius: f64) {
     for (x, y) in Window::around(factory.chunk(), radius as usize, pollution.width()).places() {
-        let [across, down] =
-            [(x, factory.chunk().0), (y, factory.chunk().1)].map(|(a, b)| a.abs_diff(b) as f64);
+        let (factory_x, factory_y) = factory.chunk();
+        let across = x.abs_diff(factory_x) as f64;
+        let down = y.abs_diff(factory_y) as f64;
         let distance = (across * across + down * down).sqrt();
         if distance < radius {
             let rise = 25.0 * f64::from(RULE.absorb) * radius * (radius - distance) * (radius - distance);
@@ -140,8 +132,9 @@ fn pollute(pollution: &mut Grid<u32>, factory: Cell, radius: f64) {
 
 impl Ground {
     fn scatter_bases(&mut self, is_mature: bool) {
-        let (side, chunks) = (self.enemies.side(), self.charted.width().pow(2));
-        let tries = chunks / if is_mature { CHUNKS_A_BASE_AT_LENGTH } else { CHUNKS_A_BASE };
+        let side = self.enemies.side();
+        let chunks = self.charted.width().pow(2);
+        let tries = chunks / if is_mature { MATURE_CHUNKS_PER_BASE } else { CHUNKS_PER_BASE };
         for attempt in 0..tries {
             let mut random = self.random(Stream::Base, attempt);
             // The tries sweep down the map, which keeps them in cache.
@@ -151,7 +144,7 @@ impl Ground {
                 Window::around(site.chunk(), self.parameters.radius_chunks, side / 2)
                     .has_any(&self.cloud.polluted)
             };
-            let is_spared = random.below(100 * CHUNKS_A_BASE_AT_LENGTH as u64) < STANDING_PERCENT;
+            let is_spared = random.below(100 * MATURE_CHUNKS_PER_BASE as u64) < STANDING_PERCENT;
             if (!is_mature || is_spared || !is_hunted()) && self.has_room_at(site) {
                 self.build_base(site, &mut random);
             }

@@ -49,7 +49,15 @@ impl Cell {
     }
 
     pub(super) const fn chunk(self) -> (usize, usize) {
-        (self.x as usize / 2, self.y as usize / 2)
+        (self.chunk_column(), self.chunk_row())
+    }
+
+    pub(super) const fn chunk_column(self) -> usize {
+        self.x as usize / 2
+    }
+
+    pub(super) const fn chunk_row(self) -> usize {
+        self.y as usize / 2
     }
 
     pub(super) const fn vector(self) -> IVec2 {
@@ -72,7 +80,7 @@ impl Cell {
         OFFSETS.into_iter().filter_map(move |offset| self.moved(offset, side))
     }
 
-    /// In square cells.
+    /// The squared distance, in cells.
     pub(super) fn distance_squared(self, other: Self) -> u64 {
         (self.vector() - other.vector()).as_i64vec2().length_squared() as u64
     }
@@ -98,7 +106,9 @@ pub(super) fn tiles_between(a: IVec2, b: IVec2) -> f64 {
 #[inline]
 pub(super) fn is_open_between(from: Cell, to: Cell, is_open: impl Fn(Cell) -> bool) -> bool {
     let offset = to.vector() - from.vector();
-    let (length, sign, mut done) = (offset.abs(), offset.signum(), IVec2::ZERO);
+    let length = offset.abs();
+    let sign = offset.signum();
+    let mut done = IVec2::ZERO;
     let is_open = |done: IVec2| is_open(Cell::of_vector(from.vector() + done * sign));
     // Negative while the line meets an upright border next. At 0 it meets a corner, and so both cells.
     let mut lead = length.y - length.x;
@@ -106,11 +116,13 @@ pub(super) fn is_open_between(from: Cell, to: Cell, is_open: impl Fn(Cell) -> bo
         if lead == 0 && !is_open(done + IVec2::Y) {
             return false;
         }
-        (done, lead) = if lead <= 0 {
-            (done + IVec2::X, lead + 2 * length.y)
+        if lead <= 0 {
+            done += IVec2::X;
+            lead += 2 * length.y;
         } else {
-            (done + IVec2::Y, lead - 2 * length.x)
-        };
+            done += IVec2::Y;
+            lead -= 2 * length.x;
+        }
         if !is_open(done) {
             return false;
         }

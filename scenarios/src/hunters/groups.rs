@@ -1,15 +1,16 @@
 //! Groups, from a leader's accepting a target until enough of them stand at the assembly point.
 
+use swarmbench_engine::prefetch;
+
 use super::{
-    board::{Kind, Target},
     geometry::Cell,
-    index::{List, Notice},
-    rota::turn,
+    round_robin::round_robin,
+    target::{Kind, ListChange, Target},
 };
 
-/// A group that is unfilled after a minute and a half disbands: those that could fill it may be out of
+/// A group that is unfilled after a minute and a half disbands: the killers that could fill it may be out of
 /// range, or hurt with no homebase.
-const PATIENCE_TICKS: u32 = 5400;
+const TIMEOUT_TICKS: u32 = 5400;
 const REVIEW_TICKS: u32 = 600;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,8 +24,8 @@ pub(super) enum Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Membership {
     pub(super) leader: u32,
-    /// Tells the group from the leader's others.
-    serial: u32,
+    /// Tells this group from the leader's earlier groups.
+    pub(super) serial: u32,
     pub(super) has_arrived: bool,
 }
 
@@ -33,7 +34,7 @@ pub(super) struct Group {
     pub(super) leader: u32,
     pub(super) since: u32,
     pub(super) target: Target,
-    /// The leader included.
+    /// The number of members, the leader included.
     pub(super) members: u32,
     pub(super) arrived: u32,
 }
@@ -42,31 +43,31 @@ pub(super) struct Group {
 #[derive(Clone, Copy, Debug, Hash)]
 struct Record {
     serial: u32,
-    /// Its place among the forming groups.
+    /// The group's place among the forming groups.
     row: u32,
     stage: Stage,
-    /// Where it assembles, once the leader has a path.
+    /// Where the group assembles, once the leader has a path.
     point: Cell,
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(super) struct Groups {
     pub(super) forming: Vec<Group>,
-    /// By leader.
+    /// A record for each killer, by id.
     records: Vec<Record>,
     /// By kind of target: the size of a group, and how many are forming.
     sizes: [u32; 2],
     counts: [u64; 2],
     pub(super) assembled: u64,
     /// The groups that have filled or opened since the index last looked, by their targets.
-    pub(super) notices: Vec<Notice>,
+    pub(super) list_changes: Vec<ListChange>,
 }
 
 impl Groups {
     pub(super) fn new(killers: usize, sizes: [u32; 2]) -> Self {
         let records =
             vec![Record { serial: 0, row: 0, stage: Stage::Disbanded, point: Cell::NOWHERE }; killers];
-        Self { forming: Vec::new(), records, sizes, counts: [0; 2], assembled: 0, notices: Vec::new() }
+        Self { forming: Vec::new(), records, sizes, counts: [0; 2], assembled: 0, list_changes: Vec::new() }
     }
 
     #[inline]
@@ -85,24 +86,42 @@ impl Groups {
         self.row(member).map(|row| &self.forming[row])
     }
 
+    /// The group that `leader` is forming.
+    pub(super) fn led_by(&self, leader: u32) -> &Group {
+        &self.forming[self.records[leader as usize].row as usize]
+    }
+
+    /// Starts loading what has become of the last group that `leader` led.
+    #[inline]
+    pub(super) fn prefetch(&self, leader: u32) {
+        prefetch(&self.records, leader as usize);
+    }
+
+    /// Starts loading the group of `member`, which reads what [`Self::prefetch`] loads.
+    #[inline]
+    pub(super) fn prefetch_group(&self, member: Membership) {
+        prefetch(&self.forming, self.records[member.leader as usize].row as usize);
+    }
+
     pub(super) fn is_unfilled(&self, group: &Group) -> bool {
         group.members < self.sizes[group.target.kind as usize]
     }
 
     /// The killers that it would take to fill every forming group.
-    pub(super) fn seats(&self) -> u64 {
+    pub(super) fn places_to_fill(&self) -> u64 {
         self.counts.into_iter().zip(self.sizes).map(|(count, size)| count * u64::from(size)).sum()
     }
 
     /// Whether `living` killers could fill one more group, or need none for a target of this kind.
     pub(super) fn has_room_for(&self, kind: Kind, living: u64) -> bool {
         let size = u64::from(self.sizes[kind as usize]);
-        size == 1 || self.seats() + size <= living
+        size == 1 || self.places_to_fill() + size <= living
     }
 
     /// Begins a group, and makes `leader` its first member.
     pub(super) fn found(&mut self, leader: u32, target: Target, now: u32) -> Membership {
-        let (record, row) = (&mut self.records[leader as usize], self.forming.len() as u32);
+        let record = &mut self.records[leader as usize];
+        let row = self.forming.len() as u32;
         *record = Record {
             serial: record.serial.wrapping_add(1),
             row,
@@ -118,7 +137,7 @@ impl Groups {
     pub(super) fn join(&mut self, leader: u32) -> Membership {
         let Record { serial, row, .. } = self.records[leader as usize];
         self.forming[row as usize].members += 1;
-        self.advertise(row as usize);
+        self.update_listing(row as usize);
         Membership { leader, serial, has_arrived: false }
     }
 
@@ -140,7 +159,7 @@ impl Groups {
             Some(row) => {
                 self.forming[row].members -= 1;
                 self.forming[row].arrived -= u32::from(member.has_arrived);
-                self.advertise(row);
+                self.update_listing(row);
             }
             None => {}
         }
@@ -150,23 +169,24 @@ impl Groups {
         self.leave(member.leader, member);
     }
 
-    /// Lets go the groups that a lower size has made complete, and opens those that a higher has not.
+    /// Completes the groups that a lower size has filled, and reopens those that a higher size leaves
+    /// unfilled.
     pub(super) fn resize(&mut self, sizes: [u32; 2]) {
         self.sizes = sizes;
         for row in (0..self.forming.len()).rev() {
-            self.advertise(row);
+            self.update_listing(row);
             self.complete_if_all_there(row);
         }
     }
 
     /// Disbands a few groups that have waited too long, and any that `living` killers cannot fill.
     pub(super) fn review(&mut self, living: u64, now: u32) {
-        for row in turn(self.forming.len(), now, REVIEW_TICKS).rev() {
-            if now - self.forming[row].since >= PATIENCE_TICKS && self.is_unfilled(&self.forming[row]) {
+        for row in round_robin(self.forming.len(), now, REVIEW_TICKS).rev() {
+            if now - self.forming[row].since >= TIMEOUT_TICKS && self.is_unfilled(&self.forming[row]) {
                 self.close(row, Stage::Disbanded);
             }
         }
-        while self.seats() > living {
+        while self.places_to_fill() > living {
             self.close(self.forming.len() - 1, Stage::Disbanded);
         }
     }
@@ -175,13 +195,13 @@ impl Groups {
         (self.stage(member) == Stage::Forming).then(|| self.records[member.leader as usize].row as usize)
     }
 
-    fn advertise(&mut self, row: usize) {
+    fn update_listing(&mut self, row: usize) {
         let group = self.forming[row];
         self.notify(group.target, self.is_unfilled(&group));
     }
 
     fn notify(&mut self, target: Target, is_listed: bool) {
-        self.notices.push(Notice { list: List::Unfilled(target.kind), cell: target.cell, is_listed });
+        self.list_changes.push(ListChange { target, is_listed });
     }
 
     fn complete_if_all_there(&mut self, row: usize) {

@@ -11,7 +11,7 @@ pub(super) struct Homes {
 }
 
 impl Homes {
-    /// Homebases on one cell are one.
+    /// Homebases on one cell count as one.
     pub(super) fn new(mut cells: Vec<Cell>) -> Self {
         cells.sort_unstable();
         cells.dedup();
@@ -32,7 +32,7 @@ impl Homes {
         self.index.nearest(from.vector().as_vec2()).map(|(home, _)| self.cells[home as usize])
     }
 
-    /// The closest that no water cuts off.
+    /// The closest homebase that no water cuts off.
     pub(super) fn closest_on_foot(&self, from: Cell, land: &Land) -> Option<Cell> {
         let is_joined = |home: &Cell| land.are_joined(from, *home);
         let slowly =

@@ -1,79 +1,80 @@
 //! What idle killers search: fresh targets, and the targets of groups that are not yet filled.
 
-use super::{board::Kind, geometry::Cell, ground::Ground, window::all_ones};
+use super::{
+    geometry::Cell,
+    ground::Ground,
+    target::{Kind, List, ListChange},
+    window::all_ones,
+};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum List {
-    Unfilled(Kind),
-    Fresh(Kind),
-}
-
-impl List {
-    pub(super) const ALL: [Self; 4] = [
-        Self::Unfilled(Kind::Enemy),
-        Self::Unfilled(Kind::Place),
-        Self::Fresh(Kind::Enemy),
-        Self::Fresh(Kind::Place),
-    ];
-
-    /// Its place in [`Self::ALL`].
-    pub(super) fn number(self) -> usize {
-        match self {
-            Self::Unfilled(kind) => kind as usize,
-            Self::Fresh(kind) => 2 + kind as usize,
+/// The cells that are on `list`.
+fn cells_on(list: List, ground: &Ground) -> Vec<Cell> {
+    match list {
+        List::Fresh(kind) => all_ones(ground.target_lists.listed(kind)).map(|bit| kind.cell(bit)).collect(),
+        List::Unfilled(kind) => {
+            let unfilled = ground.groups.forming.iter().filter(|group| ground.groups.is_unfilled(group));
+            unfilled.filter(|group| group.target.kind == kind).map(|group| group.target.cell).collect()
         }
     }
-
-    /// The cells that are on it.
-    pub(super) fn cells(self, ground: &Ground) -> Vec<Cell> {
-        match self {
-            Self::Fresh(kind) => all_ones(ground.board.listed(kind)).map(|bit| kind.cell(bit)).collect(),
-            Self::Unfilled(kind) => {
-                let unfilled = ground.groups.forming.iter().filter(|group| ground.groups.is_unfilled(group));
-                unfilled.filter(|group| group.target.kind == kind).map(|group| group.target.cell).collect()
-            }
-        }
-    }
-}
-
-/// Says whether a cell is now on a list. It may have been so before.
-#[derive(Clone, Copy, Debug, Hash)]
-pub(super) struct Notice {
-    pub(super) list: List,
-    pub(super) cell: Cell,
-    pub(super) is_listed: bool,
 }
 
 /// A spatial index over one [`List`].
 pub(super) trait Index: Sync + Sized {
-    /// For a map `side` cells across.
+    /// An index of `cells`, for a map `side` cells across.
     fn of(cells: Vec<Cell>, side: usize) -> Self;
 
     fn set(&mut self, cell: Cell, is_listed: bool);
 
-    /// The nearest that is at most `range` cells away. Ties go to the first in the order of cells.
+    /// The nearest listed cell that is at most `range` cells away. Ties go to the first in the order of
+    /// cells.
     fn nearest(&self, from: Cell, range: u32) -> Option<Cell>;
 }
 
-/// An index for each list.
+/// Finds the nearest cell of any list, as [`Index::nearest`] does.
+pub(super) trait Lists {
+    fn nearest(&self, list: List, from: Cell, range: u32) -> Option<Cell>;
+}
+
+/// An index for each list, by kind of target.
 #[derive(Debug)]
-pub(super) struct Indices<I>([I; 4]);
+pub(super) struct Indices<I> {
+    pub(super) unfilled: [I; 2],
+    pub(super) fresh: [I; 2],
+}
 
 impl<I: Index> Indices<I> {
     pub(super) fn of(ground: &Ground) -> Self {
-        Self(List::ALL.map(|list| I::of(list.cells(ground), ground.enemies.side())))
+        let index = |list| I::of(cells_on(list, ground), ground.enemies.side());
+        Self {
+            unfilled: Kind::ALL.map(List::Unfilled).map(index),
+            fresh: Kind::ALL.map(List::Fresh).map(index),
+        }
     }
 
     pub(super) fn get(&self, list: List) -> &I {
-        &self.0[list.number()]
+        match list {
+            List::Unfilled(kind) => &self.unfilled[kind as usize],
+            List::Fresh(kind) => &self.fresh[kind as usize],
+        }
     }
 
-    /// Reads the notices that have gone up since the last call.
-    pub(super) fn catch_up(&mut self, ground: &mut Ground) {
-        for Notice { list, cell, is_listed } in
-            ground.board.notices.drain(..).chain(ground.groups.notices.drain(..))
-        {
-            self.0[list.number()].set(cell, is_listed);
-        }
+    /// Applies the changes to the lists since the last call.
+    pub(super) fn apply_changes(&mut self, ground: &mut Ground) {
+        apply_changes(&mut self.fresh, &mut ground.target_lists.list_changes);
+        apply_changes(&mut self.unfilled, &mut ground.groups.list_changes);
+    }
+}
+
+/// Drains `changes` into an index for each kind of target.
+pub(super) fn apply_changes(by_kind: &mut [impl Index; 2], changes: &mut Vec<ListChange>) {
+    for ListChange { target, is_listed } in changes.drain(..) {
+        by_kind[target.kind as usize].set(target.cell, is_listed);
+    }
+}
+
+impl<I: Index> Lists for Indices<I> {
+    #[inline]
+    fn nearest(&self, list: List, from: Cell, range: u32) -> Option<Cell> {
+        self.get(list).nearest(from, range)
     }
 }

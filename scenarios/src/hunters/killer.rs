@@ -1,15 +1,15 @@
-//! One killer: its state, its errand and what it carries.
+//! One killer: its state, its task and what it carries.
 
-use super::{
-    board::Target,
-    body::{LASER_RANGE_TILES, ROCKET_RANGE_TILES},
-    gait::Gait,
-    geometry::Cell,
-    groups::Membership,
-    parameters::Parameters,
-};
+use super::{geometry::Cell, groups::Membership, motion::Motion, parameters::Parameters, target::Target};
 
 pub(super) const FULL_HEALTH: u16 = 3000;
+
+/// The ticks from one action of a killer to its next. All rates of fire, repair and loading are per action.
+pub(super) const ACTION_TICKS: u32 = 30;
+
+pub(super) const LASER_DAMAGE: u16 = 120;
+pub(super) const LASER_RANGE_TILES: u32 = 15;
+pub(super) const ROCKET_RANGE_TILES: u32 = 36;
 
 /// The ten states of the table, and one for a killer that waits to be replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,7 +30,7 @@ pub(super) enum State {
 impl State {
     pub(super) const COUNT: usize = Self::Lost as usize + 1;
 
-    /// The metric that counts entries into each.
+    /// The metric that counts entries into each state.
     pub(super) const ENTRIES: [&str; Self::COUNT] = [
         "entered_idle",
         "entered_planning",
@@ -48,21 +48,21 @@ impl State {
 
 /// What a killer has been told to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Errand {
+pub(super) enum Task {
     None,
     Target(Target),
-    /// The cell is `None` if there is no homebase that it could walk to.
+    /// Going to a homebase. The cell is `None` if there is none that the killer could walk to.
     Home(Option<Cell>),
     /// Ordered to a cell by an event.
     Aside(Cell),
 }
 
-/// How far the planner is with its errand.
+/// How far the planner is with a killer's task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Plan {
     Unasked,
     Pending,
-    /// With the point of the route at which its group assembles, or else the last.
+    /// A route was found, with the point of it at which the group assembles, or else its last point.
     Found(u32),
     Failed,
 }
@@ -85,7 +85,8 @@ impl Loadout {
         Self { has_laser: bits & 1 != 0, has_drones: bits & 2 != 0 }
     }
 
-    /// The least of each item with which it leaves a homebase. Fuel is counted in beats of walking.
+    /// The least of each item with which a killer leaves a homebase. Fuel is counted in actions spent
+    /// walking.
     pub(super) fn requests(self) -> Items {
         [if self.has_laser { 0 } else { 60 }, 900, if self.has_drones { 100 } else { 0 }]
     }
@@ -97,38 +98,38 @@ impl Loadout {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Killer {
-    pub(super) gait: Gait,
+    pub(super) motion: Motion,
     pub(super) state: State,
-    /// The tick at which it entered that state.
+    /// The tick at which the killer entered that state.
     pub(super) since: u32,
-    pub(super) errand: Errand,
-    /// Whether it is the one that gives its target back to the board.
+    pub(super) task: Task,
+    /// Whether this killer is the one that releases its target.
     pub(super) holds_claim: bool,
     pub(super) group: Option<Membership>,
     pub(super) plan: Plan,
-    /// Counts its requests to the planner, so that an answer to an old one is dropped.
-    pub(super) ticket: u32,
-    /// State updates since it last checked that its target lives.
+    /// Counts the killer's requests to the planner, so that an answer to an old request is dropped.
+    pub(super) request_number: u32,
+    /// The state updates since the killer last checked that its target lives.
     pub(super) unchecked: u32,
-    /// The tick before which it does not look for a way home again.
+    /// The tick before which the killer does not look for a way home again.
     pub(super) tries_home_at: u32,
     pub(super) health: u16,
     pub(super) items: Items,
-    /// The chunk from which it last charted.
+    /// The chunk from which the killer last charted.
     pub(super) charted_from: Cell,
 }
 
 impl Killer {
-    pub(super) fn new(gait: Gait, loadout: Loadout) -> Self {
+    pub(super) fn new(motion: Motion, loadout: Loadout) -> Self {
         Self {
-            gait,
+            motion,
             state: State::Idle,
             since: 0,
-            errand: Errand::None,
+            task: Task::None,
             holds_claim: false,
             group: None,
             plan: Plan::Unasked,
-            ticket: 0,
+            request_number: 0,
             unchecked: 0,
             tries_home_at: 0,
             health: FULL_HEALTH,
@@ -138,8 +139,8 @@ impl Killer {
     }
 
     pub(super) fn target(&self) -> Option<Target> {
-        match self.errand {
-            Errand::Target(target) => Some(target),
+        match self.task {
+            Task::Target(target) => Some(target),
             _ => None,
         }
     }
@@ -154,9 +155,9 @@ impl Killer {
         self.is_hurt(parameters) || items.any(|(&held, requested)| held == 0 && requested > 0)
     }
 
-    /// Whether it could be given a target now.
+    /// Whether the killer could be given a target now.
     #[inline]
     pub(super) fn is_free(&self, id: u32, parameters: &Parameters) -> bool {
-        self.state == State::Idle && self.errand == Errand::None && !self.needs_home(id, parameters)
+        self.state == State::Idle && self.task == Task::None && !self.needs_home(id, parameters)
     }
 }

@@ -1,7 +1,7 @@
 //! Water and dry land, which never change.
 
 use glam::IVec2;
-use swarmbench_engine::{BitGrid, Grid};
+use swarmbench_engine::{BitGrid, Grid, prefetch};
 
 use super::geometry::{Cell, is_open_between};
 
@@ -11,7 +11,7 @@ pub(super) struct Land {
     pub(super) water: BitGrid,
     /// Chunks that can be walked between share a number, which is 0 for water.
     masses: Grid<u32>,
-    /// The number of the largest mass.
+    /// The number of the largest land mass.
     mainland: u32,
 }
 
@@ -19,9 +19,11 @@ impl Land {
     pub(super) fn new(water: BitGrid) -> Self {
         let side = water.width();
         let mut masses = Grid::filled(side, side, 0);
-        let (mut sizes, mut waiting) = (vec![0], std::collections::VecDeque::new());
+        let mut sizes = vec![0];
+        let mut waiting = std::collections::VecDeque::new();
         for first in (0..side).flat_map(|y| (0..side).map(move |x| (x, y))) {
-            let (mass, mut size) = (sizes.len() as u32, 0);
+            let mass = sizes.len() as u32;
+            let mut size = 0;
             waiting.push_back(first);
             while let Some((x, y)) = waiting.pop_front() {
                 if x < side && y < side && masses[(x, y)] == 0 && !water.get(x, y) {
@@ -53,6 +55,12 @@ impl Land {
     /// No cell is joined to [`Cell::NOWHERE`].
     pub(super) fn are_joined(&self, a: Cell, b: Cell) -> bool {
         b != Cell::NOWHERE && self.masses[a.chunk()] == self.masses[b.chunk()]
+    }
+
+    /// Starts loading what [`Self::are_joined`] reads of `cell`.
+    #[inline]
+    pub(super) fn prefetch_mass(&self, cell: Cell) {
+        prefetch(self.masses.cells(), cell.chunk_row() * self.chunks_across() + cell.chunk_column());
     }
 
     /// The cell of the mainland that is fewest rings of chunks from `cell`.

@@ -8,7 +8,7 @@ const KEPT: usize = 8;
 /// The last eight different values of a count. It displays as its message.
 #[derive(Clone, Copy, Debug, Default, Hash)]
 pub(super) struct History {
-    /// The oldest first.
+    /// The values, the oldest first.
     values: [usize; KEPT],
     length: usize,
     reported_at: Option<u32>,
@@ -46,7 +46,8 @@ impl History {
 impl fmt::Display for History {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let values = &self.values[..self.length];
-        let (least, most) = (*values.iter().min().unwrap_or(&0), *values.iter().max().unwrap_or(&0));
+        let least = *values.iter().min().unwrap_or(&0);
+        let most = *values.iter().max().unwrap_or(&0);
         let span = (most - least).max(1);
         let bar = |value: &usize| BARS[((value - least) * (BARS.len() - 1) + span / 2) / span];
         write!(f, "{} {} {}", self.values[0], values.iter().map(bar).collect::<String>(), self.latest())
@@ -57,7 +58,7 @@ impl fmt::Display for History {
 pub(super) struct Messages {
     pub(super) homebases: History,
     pub(super) killers: History,
-    /// Enemies, then places to visit.
+    /// The counts of enemies, and then of places to visit.
     pub(super) targets: [History; 2],
 }
 

@@ -1,20 +1,25 @@
 //! The parameters of `hunters`, as declared and as the rules read them.
 
-use super::{board::Kind, geometry::CELL_TILES, raids::LANES};
+use super::{geometry::CELL_TILES, target::Kind};
 use crate::scenario::{Domain, Parameter, Setup};
 
 const USUAL: Domain = Domain::Integer(1..=1_000_000);
 const FROM_ZERO: Domain = Domain::Integer(0..=1_000_000);
 const LOADOUTS: &[&str] = &["rockets", "laser", "rockets-drones", "laser-drones", "mixed"];
 
+/// A factory has at most this many lanes in use, and so at most as many hunters.
+pub(super) const LANES: usize = 8;
+
 /// The least search work in a tick, so that a handful of killers does not plan for minutes.
 const LEAST_PLAN_BUDGET: usize = 64;
 
-/// No search gets less in a tick. When more ask than that allows, they wait in the order that they came.
+/// No search gets fewer expansions in a tick. When more searches ask than that allows, they wait in
+/// the order that they came.
 const LEAST_SHARE: usize = 32;
 
-/// Each search takes memory, so a larger budget makes shares larger, and not more of them.
-const KILLERS_A_SEARCH: usize = 100;
+/// The killers for each search that can be under way. A search takes memory, so a larger budget makes
+/// each share larger, and adds no searches.
+const KILLERS_PER_SEARCH: usize = 100;
 
 pub(super) const DECLARED: &[Parameter] = &[
     Parameter::new("enemies-per-cycle", USUAL, "enemies checked in a scan cycle, per 10 killers"),
@@ -66,11 +71,11 @@ pub(super) struct Parameters {
     pub(super) assignments_per_cycle: usize,
     pub(super) radius_chunks: usize,
     pub(super) radar_chunks: usize,
-    /// The cells around an obstacle that paths avoid. The middle of the next is half a cell further.
+    /// The cells around an obstacle that paths avoid. The middle of the next cell is half a cell further.
     pub(super) clearance_cells: usize,
     pub(super) pf_radius: u32,
     pub(super) plan_budget: usize,
-    /// How many can be under way at once.
+    /// How many searches can be under way at once.
     pub(super) most_searches: usize,
     pub(super) retreat_distance: u32,
     pub(super) go_home_percent: u32,
@@ -84,10 +89,10 @@ pub(super) struct Parameters {
     pub(super) freq_state: u32,
     pub(super) assemble_distance: u32,
     pub(super) group_sizes: [u32; 2],
-    /// Bit 0 is the laser and bit 1 the drones. `None` deals out all four in turn.
+    /// Bit 0 is the laser and bit 1 the drones. `None` deals out all four loadouts in turn.
     pub(super) loadout: Option<u8>,
     pub(super) respawn_ticks: u32,
-    pub(super) foundings_a_minute: usize,
+    pub(super) foundings_per_minute: usize,
     pub(super) hunters: usize,
 }
 
@@ -107,7 +112,7 @@ impl Parameters {
             clearance_cells: whole("pf-bbox").saturating_sub(CELL_TILES / 2).div_ceil(CELL_TILES) as usize,
             pf_radius: whole("pf-radius"),
             plan_budget,
-            most_searches: (plan_budget / LEAST_SHARE).min(2 + setup.size() / KILLERS_A_SEARCH),
+            most_searches: (plan_budget / LEAST_SHARE).min(2 + setup.size() / KILLERS_PER_SEARCH),
             retreat_distance: whole("retreat-distance"),
             go_home_percent: whole("go-home-health"),
             steals: setup.choice("assignment") == "steal",
@@ -122,7 +127,7 @@ impl Parameters {
             group_sizes: [whole("attack-group-size"), whole("explore-group-size")],
             loadout: loadout.map(|bits| bits as u8),
             respawn_ticks: whole("respawn-ticks"),
-            foundings_a_minute: (whole("nest-rate") as usize * setup.size()).div_ceil(100),
+            foundings_per_minute: (whole("nest-rate") as usize * setup.size()).div_ceil(100),
             hunters: whole("hunters") as usize,
         }
     }

@@ -1,84 +1,62 @@
-//! Searches run in the background. Each tick has a fixed budget of expansions, which those under way
-//! share evenly, so one long search never makes a long tick.
+//! The state of the searches that run in the background, and one tick's step of one search.
 
 use std::{
     collections::VecDeque,
     hash::{Hash, Hasher},
     mem,
-    sync::Mutex,
 };
 
-use rayon::prelude::*;
-use swarmbench_engine::{PerThread, Phases};
-use swarmbench_kernels::path::{Progress, Search};
+use swarmbench_kernels::path::{Progress, Search, Space};
 
 use super::{
-    course::{Course, NEAR_NODES, STRAIGHT, Trip},
     geometry::Cell,
-    ground::Ground,
-    killer::{Errand, Killer, Plan},
+    groups::Groups,
+    killer::{Killer, Plan, Task},
+    parameters::Parameters,
+    search_space::{NEAR_NODES, STRAIGHT, SearchSpace, Trip},
 };
 
 /// A search gives up after this many expansions, and so many more for each cell of the straight way.
 /// A killer can do without a target, but it tries much harder to get anywhere else.
 const MOST_NODES_FOR_A_TARGET: u64 = 1500;
 const MOST_NODES: u64 = 12_000;
-const MOST_NODES_A_CELL: u64 = 8;
+const MOST_NODES_PER_CELL: u64 = 8;
 
 /// The nodes that a search, and the points that a route, has room for from the start.
-const ROOM_NODES: usize = 1700;
+pub(super) const ROOM_NODES: usize = 1700;
 pub(super) const ROOM_POINTS: usize = 32;
 
-/// The searches that make it worth waking a thread: about 60 µs of work.
-const SEARCHES_A_HELPER: usize = 12;
-
 #[derive(Clone, Copy, Debug, Hash)]
-struct Request {
-    killer: u32,
-    ticket: u32,
-    trip: Trip,
+pub(super) struct Request {
+    pub(super) killer: u32,
+    pub(super) request_number: u32,
+    pub(super) trip: Trip,
     /// Whether the route needs an assembly point.
-    leads: bool,
+    pub(super) leads: bool,
 }
 
 /// The memory of one search, and the cells of its path or route.
 #[derive(Clone, Debug)]
-struct Desk {
-    search: Search,
-    cells: Vec<Cell>,
+pub(super) struct SearchScratch {
+    pub(super) search: Search,
+    pub(super) cells: Vec<Cell>,
 }
 
 #[derive(Clone, Debug)]
 #[repr(align(128))]
-struct Job {
-    request: Request,
-    desk: Box<Desk>,
-    has_begun: bool,
-    /// What this tick's share did, and how much of it was spent.
-    plan: Plan,
-    spent: u64,
+pub(super) struct Job {
+    pub(super) request: Request,
+    pub(super) scratch: Box<SearchScratch>,
+    pub(super) has_begun: bool,
+    /// What this tick's share of the budget led to, and how many expansions it took.
+    pub(super) plan: Plan,
+    pub(super) spent: u64,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Planner {
-    waiting: VecDeque<Request>,
-    jobs: Vec<Job>,
-}
-
-/// Memory that is no part of the world.
-#[derive(Debug)]
-pub(super) struct Spare {
-    #[expect(clippy::vec_box, reason = "a desk is over a kilobyte, and changes hands in every tick")]
-    desks: Vec<Box<Desk>>,
-    /// Most searches end in their first tick. They run here, where the memory is always in cache, and
-    /// only one that goes on takes its state with it.
-    warm: PerThread<Desk>,
-}
-
-impl Default for Spare {
-    fn default() -> Self {
-        Self { desks: Vec::new(), warm: PerThread::new(|| Desk::new(ROOM_NODES)) }
-    }
+    pub(super) waiting: VecDeque<Request>,
+    pub(super) jobs: Vec<Job>,
 }
 
 impl Hash for Planner {
@@ -86,20 +64,37 @@ impl Hash for Planner {
         self.waiting.hash(state);
         self.jobs
             .iter()
-            .for_each(|job| (job.request, job.has_begun.then(|| job.desk.search.expanded())).hash(state));
+            .for_each(|job| (job.request, job.has_begun.then(|| job.scratch.search.expanded())).hash(state));
     }
 }
 
 impl Request {
-    /// Whether its killer still waits for the answer.
-    fn is_wanted(&self, killers: &[Killer]) -> bool {
+    /// The search for a killer's task. A follower searches for its group's assembly point.
+    pub(super) fn new(id: u32, killer: &Killer, groups: &Groups, parameters: &Parameters) -> Self {
+        let followed = killer.group.filter(|group| group.leader != id);
+        let to = match (followed, killer.task) {
+            (Some(group), _) => groups.point(group),
+            (None, Task::Target(target)) => Some(target.cell),
+            (None, Task::Home(home)) => home,
+            (None, Task::Aside(cell)) => Some(cell),
+            (None, Task::None) => None,
+        };
+        let ends_near_target = followed.is_none() && killer.target().is_some();
+        let reach = if ends_near_target { parameters.pf_radius } else { 0 };
+        let trip = Trip { from: killer.motion.cell(), to: to.unwrap_or(Cell::NOWHERE), reach };
+        let leads = killer.group.is_some() && followed.is_none();
+        Self { killer: id, request_number: killer.request_number, trip, leads }
+    }
+
+    /// Whether the killer still waits for the answer.
+    pub(super) fn is_wanted(&self, killers: &[Killer]) -> bool {
         let killer = &killers[self.killer as usize];
-        killer.ticket == self.ticket && killer.plan == Plan::Pending
+        killer.request_number == self.request_number && killer.plan == Plan::Pending
     }
 }
 
-impl Desk {
-    fn new(cells: usize) -> Self {
+impl SearchScratch {
+    pub(super) fn new(cells: usize) -> Self {
         let mut search = Search::dense(NEAR_NODES as usize, STRAIGHT);
         search.reserve(ROOM_NODES, ROOM_NODES);
         Self { search, cells: Vec::with_capacity(cells) }
@@ -107,160 +102,56 @@ impl Desk {
 }
 
 impl Job {
-    fn advance(&mut self, course: Course, share: u64, warm: &mut Desk) {
-        let (Trip { from, to, .. }, Desk { search: own, cells: route }) = (course.trip, &mut *self.desk);
-        let (Desk { search: warm, cells: path }, is_new) = (warm, !self.has_begun);
-        if is_new && !course.land.are_joined(from, to) {
-            return (self.plan, self.spent) = (Plan::Failed, 0);
+    /// Spends `share` on the search. `graph` is `space` itself, or a faster way to the same answers.
+    pub(super) fn advance(
+        &mut self,
+        space: SearchSpace,
+        graph: &impl Space,
+        share: u64,
+        warm: &mut SearchScratch,
+    ) {
+        let Trip { from, to, .. } = space.trip;
+        let SearchScratch { search: own, cells: route } = &mut *self.scratch;
+        let SearchScratch { search: warm, cells: path } = warm;
+        let is_new = !self.has_begun;
+        if is_new && !space.land.are_joined(from, to) {
+            self.plan = Plan::Failed;
+            self.spent = 0;
+            return;
         }
         let search = if is_new { &mut *warm } else { &mut *own };
         if is_new {
-            search.start(&course, course.node(from));
+            search.start(graph, space.node(from));
         }
-        let most = if course.trip.reach > 0 { MOST_NODES_FOR_A_TARGET } else { MOST_NODES };
-        let (before, most) =
-            (search.expanded(), most + MOST_NODES_A_CELL * from.distance_squared(to).isqrt());
-        let progress = search.resume(&course, share.min(most - before));
+        let most = if space.trip.reach > 0 { MOST_NODES_FOR_A_TARGET } else { MOST_NODES };
+        let before = search.expanded();
+        let most = most + MOST_NODES_PER_CELL * from.distance_squared(to).isqrt();
+        let progress = search.resume(graph, share.min(most - before));
         self.spent = search.expanded() - before;
         let Progress::Found { goal, .. } = progress else {
             self.has_begun = progress == Progress::Paused && search.expanded() < most;
             if is_new && self.has_begun {
                 mem::swap(own, warm);
             }
-            return self.plan = if self.has_begun { Plan::Pending } else { Plan::Failed };
+            self.plan = if self.has_begun { Plan::Pending } else { Plan::Failed };
+            return;
         };
         path.clear();
-        path.extend(search.trace(goal).map(|node| course.cell(node)));
+        path.extend(search.trace(goal).map(|node| space.cell(node)));
         path.reverse();
         // A nest may have been founded on what an earlier tick searched.
-        if before > 0 && path[1..].iter().any(|&cell| course.toll(cell) == 0) {
-            return (self.has_begun, self.plan) = (false, Plan::Pending);
+        if before > 0 && path[1..].iter().any(|&cell| space.cost_factor(cell) == 0) {
+            self.has_begun = false;
+            self.plan = Plan::Pending;
+            return;
         }
-        let is_far = |cell: &Cell| !cell.is_within(to, course.parameters.assemble_distance - 1);
+        let is_far = |cell: &Cell| !cell.is_within(to, space.parameters.assemble_distance - 1);
         let stop =
             if self.request.leads { path.iter().rposition(is_far).unwrap_or(0) } else { path.len() - 1 };
         route.clear();
         route.push(from);
-        course.straighten(&path[..=stop], route);
+        space.straighten(&path[..=stop], route);
         self.plan = Plan::Found(route.len() as u32 - 1);
-        course.straighten(&path[stop..], route);
-    }
-}
-
-impl Ground {
-    /// Queues the search for a killer's errand. A follower's is to its group's assembly point.
-    pub(super) fn request_path(&mut self, id: u32, killer: &Killer) {
-        let followed = killer.group.filter(|group| group.leader != id);
-        let (to, reach) = match (followed, killer.errand) {
-            (Some(group), _) => (self.groups.point(group), 0),
-            (None, Errand::Target(target)) => (Some(target.cell), self.parameters.pf_radius),
-            (None, Errand::Home(home)) => (home, 0),
-            (None, Errand::Aside(cell)) => (Some(cell), 0),
-            (None, Errand::None) => (None, 0),
-        };
-        let trip = Trip { from: killer.gait.cell(), to: to.unwrap_or(Cell::NOWHERE), reach };
-        let leads = killer.group.is_some() && followed.is_none();
-        self.planner.waiting.push_back(Request { killer: id, ticket: killer.ticket, trip, leads });
-    }
-
-    /// Makes room for all that the planner can hold, so that it need not allocate.
-    pub(super) fn equip_planner(&mut self, killers: usize, spare: &mut Spare) {
-        let desks = self.parameters.most_searches;
-        self.planner.waiting.reserve(killers);
-        self.planner.jobs.reserve(desks);
-        for Job { desk, .. } in &mut self.planner.jobs {
-            desk.search.reserve(ROOM_NODES, ROOM_NODES);
-            desk.cells.reserve(ROOM_POINTS);
-        }
-        spare.desks.reserve(desks);
-        spare
-            .desks
-            .resize_with(desks.saturating_sub(self.planner.jobs.len()), || Desk::new(ROOM_POINTS).into());
-    }
-
-    /// Spends this tick's budget. Other threads begin on that while this one runs `meanwhile`, which must
-    /// neither add an enemy nor hurt one.
-    pub(super) fn search_during(
-        &mut self,
-        killers: &mut [Killer],
-        spare: &mut Spare,
-        phases: Phases,
-        meanwhile: impl FnOnce(&mut Self, &mut [Killer]) + Send,
-    ) {
-        let phase = phases.run("plan", |phase| {
-            self.admit(killers, spare);
-            phase
-        });
-        let (mut jobs, avoided) = (mem::take(&mut self.planner.jobs), mem::take(&mut self.enemies.avoided));
-        let (land, parameters) = (&self.land.clone(), &{ self.parameters });
-        let share = (parameters.plan_budget / jobs.len().max(1)) as u64;
-        let helpers = (jobs.len() / SEARCHES_A_HELPER).min(rayon::current_num_threads() - 1);
-        let waiting = Mutex::new(jobs.iter_mut());
-        // A search reads the map and writes its own desk, so which thread runs it cannot show.
-        let search = |warm: &mut Desk| {
-            while let Some(job) = waiting.lock().map(|mut jobs| jobs.next()).expect("no search has panicked")
-            {
-                job.advance(
-                    Course { trip: job.request.trip, land, avoided: &avoided, parameters },
-                    share,
-                    warm,
-                );
-            }
-        };
-        let search = || phase.job(|| spare.warm.with(|warm, _| search(warm)));
-        let own_part = || {
-            meanwhile(self, killers);
-            phases.run("plan", |_| search());
-        };
-        match helpers {
-            0 => own_part(),
-            _ => _ = rayon::join(own_part, || (0..helpers).into_par_iter().for_each(|_| search())),
-        }
-        (self.planner.jobs, self.enemies.avoided) = (jobs, avoided);
-    }
-
-    /// Begins as many of the waiting searches as the budget can serve.
-    fn admit(&mut self, killers: &[Killer], spare: &mut Spare) {
-        let Planner { waiting, jobs } = &mut self.planner;
-        while jobs.len() < self.parameters.most_searches
-            && let Some(request) = waiting.pop_front()
-        {
-            if request.is_wanted(killers) {
-                let desk = spare.desks.pop().unwrap_or_else(|| Desk::new(ROOM_POINTS).into());
-                jobs.push(Job { request, desk, has_begun: false, plan: Plan::Pending, spent: 0 });
-            }
-        }
-    }
-
-    /// Gives the killers what this tick's searches found.
-    pub(super) fn deliver_paths(&mut self, killers: &mut [Killer], spare: &mut Spare) {
-        for job in &self.planner.jobs {
-            self.tally.nodes_expanded += job.spent;
-            if !job.request.is_wanted(killers) {
-                continue;
-            }
-            let (id, group) = (job.request.killer as usize, killers[job.request.killer as usize].group);
-            killers[id].plan = job.plan;
-            let Plan::Found(stop) = job.plan else { continue };
-            self.tally.paths_planned += 1;
-            killers[id].gait.route.clone_from(&job.desk.cells);
-            match group {
-                Some(group) if job.request.leads => {
-                    self.groups.set_point(group, job.desk.cells[stop as usize])
-                }
-                // From the assembly point, a follower goes the leader's way.
-                Some(group) if self.groups.point(group).is_some() => {
-                    let [follower, leader] =
-                        killers.get_disjoint_mut([id, group.leader as usize]).expect("they are two");
-                    if let Plan::Found(stop) = leader.plan {
-                        follower.gait.route.extend_from_slice(&leader.gait.route[stop as usize + 1..]);
-                    }
-                }
-                _ => {}
-            }
-        }
-        spare.desks.extend(
-            self.planner.jobs.extract_if(.., |job| !job.request.is_wanted(killers)).map(|job| job.desk),
-        );
+        space.straighten(&path[stop..], route);
     }
 }

@@ -1,26 +1,29 @@
-//! The plain way: one struct for each killer, a window for each chunk, and an `rstar` index.
+//! The definition: one struct for each killer, a window for each chunk, and an `rstar` index.
 
 use std::{cmp::Reverse, ops::Range};
 
 use rayon::prelude::*;
 use rstar::RTree;
-use swarmbench_engine::{Grid, Phases, ones};
+use swarmbench_engine::{Grid, Phase, Phases, ones};
 use swarmbench_kernels::{scan::Layers, spread};
 
 use super::{
-    World,
-    board::{Kind, Target},
-    cloud::{RULE, mark_plainly},
+    byte_layers::ByteLayers,
+    cloud::RULE,
+    effect::Effect,
     geometry::Cell,
     ground::Ground,
     index::{Index, Indices},
-    planner::Spare,
-    turn::{Due, Effect, Turn},
+    killer::Killer,
+    planning::ScratchPool,
+    target::{Kind, Target},
+    turn::{Due, Turn},
+    world::World,
 };
 use crate::scenario::Stepper;
 
-/// The killers that walk in one parallel job, those that bid or take a turn in one, and the chunks that
-/// one scans: each about 50 µs of work.
+/// The work in one parallel job, each about 50 µs: the killers that walk, the killers that bid or
+/// take a turn, and the chunks that are scanned.
 const JOB_WALKS: usize = 8192;
 const JOB_TURNS: usize = 256;
 const JOB_CHUNKS: usize = 4096;
@@ -29,85 +32,63 @@ const JOB_CHUNKS: usize = 4096;
 #[derive(Debug)]
 pub struct Reference {
     pub(super) world: World,
-    /// The polluted, charted and water layers, with a byte for each chunk.
-    layers: [Grid<bool>; 3],
+    layers: ByteLayers,
     indices: Indices<RTree<[f64; 2]>>,
-    spare: Spare,
+    pool: ScratchPool,
+}
+
+impl Reference {
+    fn with_scratch(mut world: World, mut pool: ScratchPool) -> Self {
+        let layers = ByteLayers::of(&world.ground);
+        world.ground.reserve_planner(world.killers.len(), &mut pool);
+        Self { layers, indices: Indices::of(&world.ground), pool, world }
+    }
 }
 
 impl Stepper<World> for Reference {
-    fn load(mut world: World) -> Self {
-        let (Layers { polluted, charted, water, .. }, mut spare) = (world.ground.layers(), Spare::default());
-        let layers = [polluted, charted, water].map(Grid::from);
-        world.ground.equip_planner(world.killers.len(), &mut spare);
-        Self { layers, indices: Indices::of(&world.ground), spare, world }
+    fn load(world: World) -> Self {
+        Self::with_scratch(world, ScratchPool::default())
     }
 
     fn reload(&mut self, world: &World) {
-        let spare = std::mem::take(&mut self.spare);
-        *self = Self { spare, ..Self::load(world.clone()) };
+        *self = Self::with_scratch(world.clone(), std::mem::take(&mut self.pool));
     }
 
     fn tick(&mut self, phases: Phases) {
-        let Self { world: World { ground, killers, bids }, layers, indices, spare } = self;
+        let Self { world: World { ground, killers, bids }, layers, indices, pool } = self;
         phases.run("events", |_| ground.run_events(killers, &mut Vec::new()));
-        let mut effects = Vec::new();
-        ground.search_during(killers, spare, phases, |ground, killers| {
-            phases.run("spread", |_| {
-                let rows = ground.cloud.sweep(ground.now, spread_rows, mark_plainly);
-                for y in rows {
-                    layers[0]
-                        .row_mut(y)
-                        .iter_mut()
-                        .zip(ground.cloud.pollution.row(y))
-                        .for_each(|(is, &held)| *is = held > 0);
-                }
-            });
-            phases.run("scan", |_| {
-                ground.scan(|ground, kind, rows| {
-                    scan(ground, Layers::new(&layers[0], &layers[1], &layers[2]), kind, rows)
-                });
-                indices.catch_up(ground);
-            });
-            phases.run("bid", |_| {
-                let bidders = ground.bidders(killers.len()).into_par_iter().with_min_len(JOB_TURNS);
-                bids.par_extend(
-                    bidders.filter_map(|id| ground.bid(id as u32, &killers[id], indices)).map(Reverse),
-                );
-            });
-            phases.run("assign", |_| ground.assign(bids, killers, indices));
-            phases.run("steal", |_| ground.steal(killers, &mut Vec::new()));
-            phases.run("killers", |_| {
-                let due = Due::now(killers.len(), ground);
-                for run in due.runs() {
-                    let jobs = killers[run.clone()].par_chunks_mut(JOB_TURNS).enumerate();
-                    effects.par_extend(jobs.flat_map_iter(|(job, killers)| {
-                        let mut effects = Vec::new();
-                        for (id, killer) in ((run.start + job * JOB_TURNS) as u32..).zip(killers) {
-                            Turn { id, killer, ground, effects: &mut effects }.take(&due);
-                        }
-                        effects
-                    }));
-                }
-            });
+        phases.run("plan", |phase| ground.search(killers, pool, phase));
+        phases.run("spread", |_| {
+            let rows = ground.cloud.sweep(ground.now, spread_rows);
+            layers.follow_cloud(ground, rows);
         });
-        phases.run("effects", |_| {
-            for effect in effects {
-                if let Effect::Charted(cell) = effect {
-                    ground.radar(cell).places().for_each(|chunk| layers[1][chunk] = true);
-                }
-                ground.apply(effect, killers);
-            }
+        phases.run("scan", |phase| {
+            ground.scan(|ground, kind, rows| scan(ground, layers.layers(), kind, rows, phase));
+            indices.apply_changes(ground);
         });
-        phases.run("plan", |_| ground.deliver_paths(killers, spare));
-        phases.run("nests", |_| {
+        phases.run("bid", |phase| {
+            let jobs = ground.bidders(killers.len()).into_par_iter().chunks(JOB_TURNS);
+            let bid = |id: usize| ground.bid(id as u32, &killers[id], indices).map(Reverse);
+            bids.par_extend(
+                jobs.flat_map_iter(|ids| phase.job(|| ids.into_iter().filter_map(bid).collect::<Vec<_>>())),
+            );
+        });
+        phases.run("assign", |_| ground.assign(bids, killers, indices));
+        phases.run("steal", |_| ground.steal(killers, &mut Vec::new()));
+        let effects = phases.run("killers", |phase| take_turns(ground, killers, phase));
+        phases
+            .run("effects", |_| effects.into_iter().for_each(|effect| layers.apply(effect, ground, killers)));
+        phases.run("plan", |_| ground.deliver_paths(killers, pool));
+        phases.run("nests", |phase| {
             ground.found_nests();
-            ground.raid();
+            ground.raid(phase);
             ground.end_tick();
-            indices.catch_up(ground);
+            indices.apply_changes(ground);
         });
-        phases.run("walk", |_| {
-            killers.par_iter_mut().with_min_len(JOB_WALKS).for_each(|killer| killer.gait.walk_to(ground.now));
+        phases.run("walk", |phase| {
+            killers.par_chunks_mut(JOB_WALKS).for_each(|killers| {
+                phase.job(|| killers.iter_mut().for_each(|killer| killer.motion.walk_to(ground.now)));
+            });
         });
     }
 
@@ -124,15 +105,41 @@ impl Stepper<World> for Reference {
     }
 }
 
+/// Gives each due killer its turn, and lists the effects in the order of ids.
+fn take_turns(ground: &Ground, killers: &mut [Killer], phase: Phase) -> Vec<Effect> {
+    let due = Due::now(killers.len(), ground);
+    let mut all_effects = Vec::new();
+    for run in due.runs() {
+        let jobs = killers[run.clone()].par_chunks_mut(JOB_TURNS).enumerate();
+        all_effects.par_extend(jobs.flat_map_iter(|(job, killers)| {
+            let mut effects = Vec::new();
+            phase.job(|| {
+                for (id, killer) in ((run.start + job * JOB_TURNS) as u32..).zip(killers) {
+                    Turn { id, killer, ground, effects: &mut effects }.take(&due);
+                }
+            });
+            effects
+        }));
+    }
+    all_effects
+}
+
 fn spread_rows(pollution: &mut [u32], width: usize) {
     let old = Vec::from(&*pollution);
     spread::reference(&old, width, RULE, pollution);
 }
 
-fn scan(ground: &mut Ground, layers: Layers<'_, Grid<bool>>, kind: Kind, rows: Range<usize>) -> usize {
-    let (radius, side, alive) =
-        (ground.parameters.radius_chunks, ground.charted.width(), &ground.enemies.alive);
-    let listed = ground.board.listed(kind);
+fn scan(
+    ground: &mut Ground,
+    layers: Layers<'_, Grid<bool>>,
+    kind: Kind,
+    rows: Range<usize>,
+    phase: Phase,
+) -> usize {
+    let radius = ground.parameters.radius_chunks;
+    let side = ground.charted.width();
+    let alive = &ground.enemies.alive;
+    let listed = ground.target_lists.listed(kind);
     // Each chunk or enemy that is a target, or was one.
     let check = |y: usize| -> Vec<(Cell, bool)> {
         if kind == Kind::Place {
@@ -144,12 +151,14 @@ fn scan(ground: &mut Ground, layers: Layers<'_, Grid<bool>>, kind: Kind, rows: R
             (2 * y..2 * y + 2).flat_map(|y| alive.row(y).iter().enumerate().map(move |word| (word, y)));
         let enemies =
             words.flat_map(|((word, &bits), y)| ones(bits).map(move |bit| Cell::new(64 * word + bit, y)));
-        enemies.map(|cell| (cell, layers.is_near_cloud(cell.chunk().0, y, radius))).collect()
+        enemies.map(|cell| (cell, layers.is_near_cloud(cell.chunk_column(), y, radius))).collect()
     };
-    let checked: Vec<_> = rows.into_par_iter().with_min_len(JOB_CHUNKS.div_ceil(side)).map(check).collect();
+    let jobs = rows.into_par_iter().chunks(JOB_CHUNKS.div_ceil(side));
+    let checked: Vec<Vec<_>> =
+        jobs.map(|rows| phase.job(|| rows.into_iter().flat_map(check).collect())).collect();
     let mut found = 0;
     for (cell, is_found) in checked.into_iter().flatten() {
-        ground.board.offer(Target { kind, cell }, is_found);
+        ground.target_lists.offer(Target { kind, cell }, is_found);
         found += usize::from(is_found);
     }
     found

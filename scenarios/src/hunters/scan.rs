@@ -2,35 +2,24 @@
 
 use std::ops::Range;
 
-use super::{board::Kind, ground::Ground, rota::turn};
-
-#[derive(Clone, Copy, Debug, Hash)]
-pub(super) struct Scanner {
-    kind: Kind,
-    /// The next row of chunks.
-    row: usize,
-    /// The checks that it may still make. A row is never cut, so this can fall below 0.
-    credit: i64,
-    /// The targets that this scan has found so far, whether or not they could be listed.
-    found: usize,
-}
-
-impl Default for Scanner {
-    fn default() -> Self {
-        Self { kind: Kind::Enemy, row: 0, credit: 0, found: 0 }
-    }
-}
+use super::{
+    ground::{Ground, Scanner},
+    round_robin::round_robin,
+    target::Kind,
+};
 
 impl Ground {
-    /// Runs this tick's slice. `scan` offers the board every target of a kind in some rows of chunks,
-    /// and counts those that it found.
+    /// Runs this tick's slice. `scan` offers every target of a kind in some rows of chunks, and counts
+    /// the targets that it found.
     pub(super) fn scan(&mut self, scan: impl FnOnce(&mut Self, Kind, Range<usize>) -> usize) {
         let Scanner { kind, row: first, mut credit, found } = self.scanner;
-        let (parameters, side) = (self.parameters, self.charted.width());
+        let parameters = self.parameters;
+        let side = self.charted.width();
         let checks = [parameters.enemies_per_cycle, parameters.chunks_per_cycle][kind as usize];
-        credit += turn(checks, self.now, parameters.freq_targets).len() as i64;
+        credit += round_robin(checks, self.now, parameters.freq_targets).len() as i64;
         // A scan takes at least a cycle, or a map with few enemies would be read whole in one tick.
-        let (mut row, last) = (first, side.min(first + side.div_ceil(parameters.freq_targets as usize)));
+        let mut row = first;
+        let last = side.min(first + side.div_ceil(parameters.freq_targets as usize));
         while credit > 0 && row < last {
             credit -= if kind == Kind::Enemy { self.enemies.in_row[row].into() } else { side as i64 };
             row += 1;

@@ -1,16 +1,17 @@
-//! The state machine: [`Turn::decide`] is its table, and [`Turn::make`] what each move sets going.
+//! The state machine: [`Turn::decide`] is its table, and [`Turn::make`] starts what each move leads to.
 
 use super::{
-    board::{Kind, Target},
-    gait::Gait,
+    effect::Effect,
     geometry::is_within,
     groups::Stage,
-    killer::{Errand, FULL_HEALTH, Killer, Plan, State},
-    turn::{Effect, Turn},
+    killer::{FULL_HEALTH, Killer, Plan, State, Task},
+    motion::Motion,
+    target::{Kind, Target},
+    turn::Turn,
 };
 
 /// An approach becomes an attack a cell outside the range of the largest worm.
-const NEAR_TILES: u32 = 64;
+pub(super) const NEAR_TILES: u32 = 64;
 
 /// A killer that found no way home waits a minute for what bars it to fall.
 const CUT_OFF_TICKS: u32 = 3600;
@@ -43,20 +44,20 @@ impl Turn<'_> {
         use Move::{GiveUp, PlanWayHome, Rearmed, To};
         use State::*;
         let killer = &*self.killer;
-        let has_stopped = killer.gait.is_standing();
+        let has_stopped = killer.motion.is_standing();
         Some(match killer.state {
-            Idle if killer.errand != Errand::None => To(Planning),
+            Idle if killer.task != Task::None => To(Planning),
             Idle if self.needs_home() && self.may_try_for_home() => PlanWayHome,
 
             Planning if self.is_check_due() && self.has_lost_target() => To(Idle),
             Planning if self.stage().is_some_and(|stage| stage != Stage::Forming) => To(Idle),
             Planning if killer.plan == Plan::Failed && self.is_follower() => To(Idle),
             Planning if killer.plan == Plan::Failed => GiveUp(Idle),
-            Planning if matches!(killer.plan, Plan::Found(_)) => To(match killer.errand {
+            Planning if matches!(killer.plan, Plan::Found(_)) => To(match killer.task {
                 _ if self.is_follower() => Follower,
                 _ if killer.group.is_some() => Leader,
-                Errand::Target(Target { kind: Kind::Enemy, .. }) => Approach,
-                Errand::Home(_) => GoHome,
+                Task::Target(Target { kind: Kind::Enemy, .. }) => Approach,
+                Task::Home(_) => GoHome,
                 _ => Walking,
             }),
 
@@ -71,8 +72,8 @@ impl Turn<'_> {
             Approach if has_stopped || self.is_near_enemy() => To(Attack),
 
             Attack if has_stopped && self.is_out_of_reach() => GiveUp(Retreat),
-            Attack if has_stopped && self.mark().is_none() => To(Retreat),
-            Attack if self.has_lost_target() && self.mark().is_none() => To(Retreat),
+            Attack if has_stopped && self.cell_to_shoot().is_none() => To(Retreat),
+            Attack if self.has_lost_target() && self.cell_to_shoot().is_none() => To(Retreat),
 
             Retreat if has_stopped && self.needs_home() => PlanWayHome,
             Retreat if has_stopped => To(Idle),
@@ -90,32 +91,35 @@ impl Turn<'_> {
 
     /// Leaves the present state, and begins what the next one does.
     pub(super) fn make(&mut self, next: Move) {
-        let (from, to) = (self.killer.state, self.leave(next));
+        let from = self.killer.state;
+        let to = self.leave(next);
         self.effects.push(Effect::Moved { from, to });
-        (self.killer.state, self.killer.since) = (to, self.ground.now);
+        self.killer.state = to;
+        self.killer.since = self.ground.now;
         match (to, self.killer.plan) {
             (State::Idle | State::Lost, _) => {
-                self.change_errand(Errand::None);
-                self.killer.gait.halt();
+                self.change_task(Task::None);
+                self.killer.motion.halt();
             }
             (State::Planning, _) => {
-                (self.killer.plan, self.killer.unchecked) = (Plan::Unasked, 0);
+                self.killer.plan = Plan::Unasked;
+                self.killer.unchecked = 0;
                 if self.is_follower() {
-                    self.killer.gait.halt()
+                    self.killer.motion.halt()
                 } else {
-                    self.killer.gait.circle()
+                    self.killer.motion.circle()
                 }
                 self.ask_for_path();
             }
-            (_, Plan::Found(stop)) if from == State::Planning => self.killer.gait.set_out(stop as usize),
+            (_, Plan::Found(stop)) if from == State::Planning => self.killer.motion.set_out(stop as usize),
             (State::Approach | State::Walking, _) => {
                 self.leave_group();
-                self.killer.gait.go_on(self.killer.gait.route.len() - 1);
+                self.killer.motion.go_on(self.killer.motion.route.len() - 1);
             }
             (State::Attack, _) => self.close_in(),
             (State::Retreat, _) => {
-                self.change_errand(Errand::None);
-                self.killer.gait.turn_back(self.ground.parameters.retreat_distance);
+                self.change_task(Task::None);
+                self.killer.motion.turn_back(self.ground.parameters.retreat_distance);
             }
             _ => {}
         }
@@ -130,11 +134,11 @@ impl Turn<'_> {
             }
             Move::To(state) => state,
             Move::PlanWayHome => {
-                self.change_errand(self.way_home());
+                self.change_task(self.way_home());
                 State::Planning
             }
             Move::GiveUp(state) => {
-                if matches!(self.killer.errand, Errand::Home(_)) {
+                if matches!(self.killer.task, Task::Home(_)) {
                     self.killer.tries_home_at = self.ground.now + CUT_OFF_TICKS;
                 }
                 self.effects.extend(self.killer.target().map(Effect::GaveUp));
@@ -154,7 +158,7 @@ impl Turn<'_> {
             self.killer.unchecked = if self.is_check_due() { 0 } else { self.killer.unchecked + 1 };
             self.ask_for_path();
         } else if let Some(group) = &mut self.killer.group
-            && self.killer.gait.is_standing()
+            && self.killer.motion.is_standing()
             && !std::mem::replace(&mut group.has_arrived, true)
         {
             self.effects.push(Effect::Arrived(*group));
@@ -167,33 +171,37 @@ impl Turn<'_> {
         if self.killer.plan == Plan::Unasked
             && group.is_none_or(|group| self.ground.groups.point(group).is_some())
         {
-            (self.killer.plan, self.killer.ticket) = (Plan::Pending, self.killer.ticket.wrapping_add(1));
+            self.killer.plan = Plan::Pending;
+            self.killer.request_number = self.killer.request_number.wrapping_add(1);
             self.effects.push(Effect::AskedForPath { killer: self.id });
         }
     }
 
     /// A path may end out of range. The rest of the way is straight, unless water lies between.
     fn close_in(&mut self) {
-        let (enemy, gait) = (self.enemy(), &mut self.killer.gait);
-        let end = gait.route[gait.route.len() - 1];
-        gait.route
+        let enemy = self.enemy();
+        let motion = &mut self.killer.motion;
+        let end = motion.route[motion.route.len() - 1];
+        motion
+            .route
             .extend(enemy.map(|enemy| enemy.cell).filter(|&to| self.ground.land.is_dry_between(end, to)));
-        gait.go_on(gait.route.len() - 1);
+        motion.go_on(motion.route.len() - 1);
     }
 
     fn replace(&mut self) {
-        let Some(home) = self.ground.homes.closest(self.killer.gait.cell()) else { return };
-        let gait =
-            Gait::standing(home.centre(), self.ground.now, std::mem::take(&mut self.killer.gait.route));
-        *self.killer = Killer { ticket: self.killer.ticket, ..Killer::new(gait, self.loadout()) };
+        let Some(home) = self.ground.homes.closest(self.killer.motion.cell()) else { return };
+        let motion =
+            Motion::standing(home.centre(), self.ground.now, std::mem::take(&mut self.killer.motion.route));
+        *self.killer =
+            Killer { request_number: self.killer.request_number, ..Killer::new(motion, self.loadout()) };
     }
 
     fn may_try_for_home(&self) -> bool {
-        self.ground.now >= self.killer.tries_home_at && self.way_home() != Errand::Home(None)
+        self.ground.now >= self.killer.tries_home_at && self.way_home() != Task::Home(None)
     }
 
-    fn way_home(&self) -> Errand {
-        Errand::Home(self.ground.homes.closest_on_foot(self.killer.gait.cell(), &self.ground.land))
+    fn way_home(&self) -> Task {
+        Task::Home(self.ground.homes.closest_on_foot(self.killer.motion.cell(), &self.ground.land))
     }
 
     fn stage(&self) -> Option<Stage> {
@@ -218,7 +226,7 @@ impl Turn<'_> {
 
     fn is_near_enemy(&self) -> bool {
         self.enemy()
-            .is_some_and(|enemy| is_within(self.killer.gait.position, enemy.cell.centre(), NEAR_TILES))
+            .is_some_and(|enemy| is_within(self.killer.motion.position, enemy.cell.centre(), NEAR_TILES))
     }
 
     fn is_out_of_reach(&self) -> bool {

@@ -1,48 +1,33 @@
-//! One killer's turn. It changes only itself, and lists what it does to the rest of the world.
+//! One killer's turn. The killer changes only itself, and lists what it does to the rest of the world.
 
 use std::ops::Range;
 
-use super::{
-    board::Target,
-    body::BEAT_TICKS,
-    geometry::Cell,
-    ground::Ground,
-    groups::Membership,
-    killer::{Errand, Killer, Loadout, Plan, State},
-    rota::turn,
-};
+use glam::IVec2;
 
-/// Something that a killer did. Effects are applied in the order of ids, after all have had their turn.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Effect {
-    Moved { from: State, to: State },
-    Charted(Cell),
-    Shot { at: Cell, damage: u16 },
-    AskedForPath { killer: u32 },
-    Released(Target),
-    GaveUp(Target),
-    Arrived(Membership),
-    Left { killer: u32, group: Membership },
-    Rearmed,
-}
+use super::{
+    effect::Effect,
+    ground::Ground,
+    killer::{ACTION_TICKS, Killer, Loadout, Plan, Task},
+    round_robin::round_robin,
+};
 
 /// The ids of the killers that have a turn in this tick.
 #[derive(Clone, Debug)]
 pub(super) struct Due {
-    beats: Range<usize>,
-    updates: Range<usize>,
+    pub(super) actions: Range<usize>,
+    pub(super) updates: Range<usize>,
 }
 
 impl Due {
     pub(super) fn now(killers: usize, ground: &Ground) -> Self {
-        let [beats, updates] =
-            [BEAT_TICKS, ground.parameters.freq_state].map(|period| turn(killers, ground.now, period));
-        Self { beats, updates }
+        let [actions, updates] = [ACTION_TICKS, ground.parameters.freq_state]
+            .map(|period| round_robin(killers, ground.now, period));
+        Self { actions, updates }
     }
 
-    /// Each id once, in rising order.
+    /// Two runs that hold each due id once, in rising order.
     pub(super) fn runs(&self) -> [Range<usize>; 2] {
-        let mut runs = [self.beats.clone(), self.updates.clone()];
+        let mut runs = [self.actions.clone(), self.updates.clone()];
         runs.sort_unstable_by_key(|run| run.start);
         let [first, second] = runs;
         [first.clone(), second.start.max(first.end)..second.end.max(first.end)]
@@ -67,24 +52,33 @@ impl Turn<'_> {
         self.killer.needs_home(self.id, &self.ground.parameters)
     }
 
-    /// Its beat and its state update, each if it is due.
+    /// Runs the killer's action and its state update, each if it is due.
     #[inline]
     pub(super) fn take(&mut self, due: &Due) {
-        self.killer.gait.walk_to(self.ground.now);
-        if due.beats.contains(&(self.id as usize)) {
-            self.beat();
+        self.killer.motion.walk_to(self.ground.now);
+        let enemies = &self.ground.enemies;
+        self.take_in_place(due, |position| enemies.volley_at(position));
+    }
+
+    /// As [`Self::take`], for a killer that has walked. `volley_at` says what the worms do at its position.
+    #[inline]
+    pub(super) fn take_in_place(&mut self, due: &Due, volley_at: impl FnOnce(IVec2) -> u32) {
+        if due.actions.contains(&(self.id as usize)) {
+            self.act(volley_at(self.killer.motion.position));
         }
         if due.updates.contains(&(self.id as usize)) {
             self.update();
         }
     }
 
-    /// Gives up its target, its group and its request for a path, and takes on `errand`.
-    pub(super) fn change_errand(&mut self, errand: Errand) {
+    /// Gives up the killer's target, its group and its request for a path, and takes on `task`.
+    pub(super) fn change_task(&mut self, task: Task) {
         let target = self.killer.target().filter(|_| self.killer.holds_claim);
         self.effects.extend(target.map(Effect::Released));
         self.leave_group();
-        (self.killer.errand, self.killer.holds_claim, self.killer.plan) = (errand, false, Plan::Unasked);
+        self.killer.task = task;
+        self.killer.holds_claim = false;
+        self.killer.plan = Plan::Unasked;
     }
 
     pub(super) fn leave_group(&mut self) {
@@ -101,7 +95,7 @@ impl Ground {
         effects: &mut Vec<Effect>,
         order: impl FnOnce(&mut Turn),
     ) {
-        killers[id].gait.walk_to(self.now);
+        killers[id].motion.walk_to(self.now);
         order(&mut Turn { id: id as u32, killer: &mut killers[id], ground: self, effects });
         effects.drain(..).for_each(|effect| self.apply(effect, killers));
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use swarmbench_engine::{BitGrid, ones};
 
-/// The bits within some radius of one, across and down, clipped at the edge of a square layer.
+/// The bits within some radius of one bit, across and down, clipped at the edge of a square layer.
 #[derive(Clone, Debug)]
 pub(super) struct Window {
     pub(super) columns: Range<usize>,
@@ -50,7 +50,8 @@ impl Window {
 
     #[inline]
     fn down(&self, layer: &BitGrid, word: usize) -> impl Iterator<Item = u64> {
-        let (words, stride) = (layer.words(), layer.words_per_row());
+        let words = layer.words();
+        let stride = layer.words_per_row();
         self.rows.clone().map(move |y| words[y * stride + word])
     }
 }
@@ -59,9 +60,9 @@ impl Window {
 #[inline]
 pub(super) fn masks(bits: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
     (bits.start / 64..bits.end.div_ceil(64)).map(move |word| {
-        let (skipped, spare) =
-            (bits.start.saturating_sub(word * 64), (word * 64 + 64).saturating_sub(bits.end));
-        (word, (u64::MAX << skipped) & (u64::MAX >> spare))
+        let skipped = bits.start.saturating_sub(word * 64);
+        let unused = (word * 64 + 64).saturating_sub(bits.end);
+        (word, (u64::MAX << skipped) & (u64::MAX >> unused))
     })
 }
 

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use swarmbench_engine::Checksum;
 
-/// Unlike the standard hashers, it gives the same bits in every release.
+/// A hasher that, unlike the standard ones, gives the same bits in every release.
 struct Digest(u64);
 
 impl Hasher for Digest {

@@ -2,42 +2,49 @@
 //!
 //! A [`Scenario`] is a world in its plainest form. A [`Stepper`] is one way to advance it: it loads
 //! a world into storage of its own, ticks, and hands a world back.
+//!
+//! Another crate can implement both for a world of its own. Of the built-in worlds, only
+//! [`ants`](crate::ants) exports the parts and rules that a new stepper needs.
 
+pub(crate) mod bits;
 mod digest;
+mod invariants;
 mod parameter;
 mod picture;
 mod setup;
+pub(crate) mod spelling;
 #[cfg(test)]
 pub(crate) mod testing;
 
 use swarmbench_engine::{Checksum, Phases};
 
-pub(crate) use self::digest::digest;
+pub(crate) use self::{digest::digest, invariants::agree};
 pub use self::{
-    parameter::{Domain, Parameter},
-    picture::{Colour, Picture},
+    parameter::{Domain, Parameter, Values, json_number},
+    picture::{Colour, LegendEntry, Picture, Scale},
     setup::Setup,
+    spelling::near_name,
 };
 use crate::ParseError;
 
-/// Told, now and then, what share of some long work is done, from 0 to 1.
+/// A callback that is told, now and then, what share of some long work is done, from 0 to 1.
 pub type Progress<'a> = &'a (dyn Fn(f64) + Sync);
 
 /// A whole world at one tick, parameters included. Any method may use the current rayon pool.
 pub trait Scenario: Clone + Send + Sync + 'static {
-    /// Its name on the command line.
+    /// The scenario's name on the command line.
     const NAME: &'static str;
-    /// What it is, in a line.
+    /// What the scenario is, in a line.
     const ABOUT: &'static str;
     /// What one agent is called.
     const AGENT: &'static str;
-    /// Rises whenever a rule, default or generator changes the work.
+    /// A number that rises whenever a rule, default or generator changes the work.
     const VERSION: u32;
     /// The most agents that a world can hold. The least is 1.
     const MAX_SIZE: usize;
     /// What a preset or `--set` may change.
     const PARAMETERS: &'static [Parameter];
-    /// The built-in presets as names and TOML. The first gives every parameter its default.
+    /// The built-in presets as names and TOML. The first preset gives every parameter its default.
     const PRESETS: &'static [(&'static str, &'static str)];
     /// The keys that a preset may hold beside parameters, for [`Setup::tables`] to read.
     const TABLES: &'static [&'static str] = &[];
@@ -50,6 +57,12 @@ pub trait Scenario: Clone + Send + Sync + 'static {
 
     /// About how many bytes such a world takes, found without making it.
     fn bytes(setup: &Setup) -> f64;
+
+    /// About how many bytes of scratch the jobs of a stepper hold in a pool of so many `threads`. It is
+    /// for memory that grows with the threads, and not in proportion to [`Self::bytes`].
+    fn scratch_bytes(_setup: &Setup, _threads: usize) -> f64 {
+        0.0
+    }
 
     /// The number of agents.
     fn agents(&self) -> usize;
@@ -65,7 +78,7 @@ pub trait Scenario: Clone + Send + Sync + 'static {
         format!("its checksum is {}, not {}", other.checksum(), self.checksum())
     }
 
-    /// Checks the laws that must hold at every tick.
+    /// Checks the invariants that must hold at every tick.
     fn validate(&self) -> Result<(), String>;
 
     /// Figures that are counted from the world, by name.
@@ -76,12 +89,12 @@ pub trait Scenario: Clone + Send + Sync + 'static {
         Vec::new()
     }
 
-    /// A picture whose longer side is at most `side` pixels. Its size and palette must be the same
-    /// at every tick.
+    /// A picture whose longer side is at most `side` pixels. Its size, palette, legend and scale must be
+    /// the same at every tick.
     fn draw(&self, side: usize) -> Picture;
 }
 
-/// One way to advance a world. All give the same world, at any thread count.
+/// One way to advance a world. All steppers give the same world, at any thread count.
 pub trait Stepper<S: Scenario>: Sized + Send + 'static {
     /// Takes `world` into its own storage, ready to tick in the current rayon pool.
     fn load(world: S) -> Self;

@@ -5,8 +5,11 @@ mod flame;
 
 use std::{path::PathBuf, time::Duration};
 
-use super::{Outcome, numbers, select::Select};
-use crate::{Bench, Error};
+use super::{Context, Outcome};
+use crate::{
+    contract::{Error, numbers},
+    plan::Select,
+};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -23,53 +26,51 @@ pub(super) struct Args {
 }
 
 #[cfg(not(all(feature = "profile", unix)))]
-pub(super) fn run(_: &Bench, _: Args) -> Result<Outcome, Error> {
+pub(super) fn run(_: &Context, _: Args) -> Result<Outcome, Error> {
     Err(Error::new("profile needs Linux or macOS, and a build with the feature `profile`"))
 }
 
 #[cfg(all(feature = "profile", unix))]
-pub(super) fn run(bench: &Bench, mut args: Args) -> Result<Outcome, Error> {
-    use swarmbench_reports::Status;
-
+pub(super) fn run(context: &Context, mut args: Args) -> Result<Outcome, Error> {
     use crate::{
-        files::Output,
-        harness::{Fault, Field, Fit, Harness, Plan},
-        machine,
+        host::{
+            build,
+            output::{Kind, Output, print},
+        },
+        measure::{Harness, profile},
+        plan::OneCase,
     };
 
+    if !profile::has_symbols() {
+        return Err(Error::new(
+            "this program is stripped of its functions' names: build it with CARGO_PROFILE_RELEASE_STRIP=false",
+        ));
+    }
     if args.select.threads.is_empty() {
-        args.select.threads.push(1);
+        args.select.threads.push(vec![1]);
     }
-    let (plan, variant) = args.select.one_case(bench, &args.workload, "profile runs one case")?;
-    let plan = Plan { variants: vec![variant], named: true, ..plan };
-    let out = Output::check(&args.out, args.select.input_files())?;
+    let case = OneCase::selected(&args.select, context.workloads, &args.workload, "profile runs one case")?;
+    case.fit.require_whole(case.workload)?;
+    let out = Output::claim(&args.out, Kind::FlameGraph, &case.request.paths())?;
     let harness = Harness::new(args.select.settings())?;
-    match harness.fit(&plan)? {
-        Fit::Whole => machine::warn_of_debug_build(),
-        Fit::WithoutSnapshot => {
-            return Err(Error::new("the world and its snapshot do not both fit in memory"));
-        }
-        Fit::Not(reason) => return Err(Error::new(format!("{} does not fit: {reason}", args.workload))),
-    }
-    let stacks = Field::checked(&harness, &plan, &plan.requests[0])?
-        .and_then(|field| field.profile(&harness, args.time));
-    harness.end();
-    match stacks {
+    build::warn_if_debug();
+    let sample = || Ok(profile::stacks(&harness, &case.verified(&harness)?, args.time)?);
+    let stacks = match harness.progress.during(args.workload.clone(), sample) {
         Ok(stacks) if stacks.is_empty() => {
-            Err(Error::new("no sample fell within a pass: give a longer --time"))
+            return Err(Error::new("no sample fell within a pass: give a longer --time"));
         }
-        Ok(stacks) => {
-            let title = format!("{} {}, threads: {}", args.workload, variant.name, harness.most_threads());
-            out.save_with(|file| flame::draw(&stacks, title, file))?;
-            super::print(&format!("{}\nFlame graph: {}\n", flame::hottest(&stacks), args.out.display()))
-                .map(|()| Outcome::Fine)
-        }
-        Err(Fault { status: Status::Skipped, reason }) => {
-            Err(Error::new(format!("{} is skipped: {reason}", variant.name)))
-        }
-        Err(Fault { status, reason }) => {
-            eprintln!("{} is marked {status}: {reason}", variant.name);
-            Ok(Outcome::Faulty)
-        }
+        Ok(stacks) => stacks,
+        Err(failure) => return Outcome::of_failure(case.variant.name, failure),
+    };
+    let title =
+        format!("{} {}, threads: {}", args.workload, case.variant.name, harness.settings.most_threads());
+    out.save_with(|file| flame::draw(&stacks, title, file))?;
+    if !out.is_stdout() {
+        print(&format!(
+            "{}\nFlame graph: {}\n",
+            flame::hottest(&stacks, context.screen),
+            args.out.display()
+        ))?;
     }
+    Ok(Outcome::Fine)
 }

@@ -6,13 +6,17 @@ use swarmbench_kernels::ability::{Ability, MOST_ABILITIES, Mask, Resources, Role
 use swarmbench_scenarios::arena;
 
 use super::{Deciding, Decisions};
-use crate::{Array, Dump, Error, arrays::file_of, workloads::columns};
+use crate::{
+    Array, Dump, Error,
+    contract::arrays::{file_of, has_array},
+    workloads::columns,
+};
 
 const UNITS: [&str; 9] =
     ["distance", "facing", "prefers_range", "elite", "equipment", "cooling", "ammunition", "mana", "stamina"];
 const TABLE: [&str; 4] = ["ability_role", "ability_range", "ability_facing", "ability_cost"];
 
-/// By their codes.
+/// The roles, by their codes.
 const ROLES: [Role; 4] = [Role::Melee, Role::Ranged, Role::Support, Role::Charge];
 
 pub(super) fn code(role: Role) -> u8 {
@@ -26,15 +30,19 @@ pub(super) fn unit_count(folder: &Path) -> Result<usize, Error> {
 }
 
 pub(super) fn read(folder: &Path) -> Result<Deciding, Error> {
-    let has_table = TABLE.iter().any(|name| file_of(folder, name).exists());
+    let has_table = TABLE.iter().any(|name| has_array(folder, name));
     let abilities = if has_table { read_table(folder)? } else { arena::built_in_abilities() };
     let [distance, facing, prefers_range, elite, equipment, cooling, ammunition, mana, stamina] =
         columns::open_alike(folder, UNITS, &[None])?;
-    let (distance, facing, prefers_range, elite) =
-        (distance.read()?, facing.read()?, prefers_range.read()?, elite.read()?);
-    let (equipment, cooling) =
-        (read_masks(equipment, abilities.len())?, read_masks(cooling, abilities.len())?);
-    let (ammunition, mana, stamina) = (ammunition.read()?, mana.read()?, stamina.read()?);
+    let distance = distance.read()?;
+    let facing = facing.read()?;
+    let prefers_range = prefers_range.read()?;
+    let elite = elite.read()?;
+    let equipment = read_masks(equipment, abilities.len())?;
+    let cooling = read_masks(cooling, abilities.len())?;
+    let ammunition = ammunition.read()?;
+    let mana = mana.read()?;
+    let stamina = stamina.read()?;
     let rows = (0..distance.len()).map(|unit| Row {
         distance: distance[unit],
         facing: facing[unit],
@@ -49,11 +57,13 @@ pub(super) fn read(folder: &Path) -> Result<Deciding, Error> {
 }
 
 fn read_masks(array: Array, abilities: usize) -> Result<Vec<Mask>, Error> {
-    let (path, masks) = (array.path().to_owned(), array.read::<Mask>()?);
+    let path = array.path().to_owned();
+    let masks = array.read::<Mask>()?;
     let Some(row) = masks.iter().position(|&mask| u32::from(mask) >> abilities != 0) else {
         return Ok(masks);
     };
-    let (mask, bit) = (masks[row], masks[row].ilog2());
+    let mask = masks[row];
+    let bit = masks[row].ilog2();
     Err(Error::in_file(
         &path,
         format!("row {row} holds {mask}, which has bit {bit} set, but the table has {abilities} abilities"),
@@ -62,7 +72,8 @@ fn read_masks(array: Array, abilities: usize) -> Result<Vec<Mask>, Error> {
 
 fn read_table(folder: &Path) -> Result<Vec<Ability>, Error> {
     let roles = Array::open(folder, TABLE[0], &[None])?;
-    let (path, count) = (roles.path().to_owned(), roles.shape()[0]);
+    let path = roles.path().to_owned();
+    let count = roles.shape()[0];
     if count > MOST_ABILITIES {
         return Err(Error::in_file(
             &path,
@@ -77,7 +88,8 @@ fn read_table(folder: &Path) -> Result<Vec<Ability>, Error> {
             let known = "0 (melee), 1 (ranged), 2 (support) or 3 (charge)";
             return Err(Error::in_file(&path, format!("row {row} holds {code}, but {known} is expected")));
         };
-        let ([min, max], [ammunition, mana, stamina]) = (ranges.as_chunks().0[row], costs.as_chunks().0[row]);
+        let [min, max] = ranges.as_chunks().0[row];
+        let [ammunition, mana, stamina] = costs.as_chunks().0[row];
         if min > max {
             let cause = format!("row {row} holds a least range of {min}, which is above its greatest, {max}");
             return Err(Error::in_file(&file_of(folder, TABLE[1]), cause));
@@ -88,7 +100,9 @@ fn read_table(folder: &Path) -> Result<Vec<Ability>, Error> {
 }
 
 pub(super) fn write(input: &Deciding, answer: &Decisions, out: &mut Dump) -> Result<(), Error> {
-    let (table, units, shape) = (input.abilities(), input.units(), [input.units.len()]);
+    let table = input.abilities();
+    let units = input.units();
+    let shape = [input.units.len()];
     out.write(TABLE[0], &[table.len()], table.iter().map(|row| code(row.role)))?;
     out.write(TABLE[1], &[table.len(), 2], table.iter().flat_map(|row| [row.min_range, row.max_range]))?;
     out.write(TABLE[2], &[table.len()], table.iter().map(|row| row.min_facing))?;

@@ -5,24 +5,25 @@ mod arrays;
 use std::path::Path;
 
 use swarmbench_engine::Table;
-use swarmbench_kernels::ability::{self, Ability, Columns, Decision, Mask, Row, Thresholds, Unit};
+use swarmbench_kernels::ability::{self, Ability, Columns, Decision, Mask, Row, Thresholds};
 use swarmbench_scenarios::arena;
 
 use super::columns;
 use crate::{
-    Array, Checksum, Description, Dump, Error, Footprint, Method, Probe, Request, Source, Variant, Workload,
+    Array, Checksum, Cost, Description, Dump, Error, Footprint, Method, Probe, Request, Source, Variant,
+    Workload,
 };
 
-/// A unit in columns.
+/// The bytes of a unit in columns.
 const INPUT_BYTES: f64 = 19.0;
 
-/// A unit as a struct with its list, and two answers.
+/// The bytes of a unit as a struct with its list, and two answers.
 const WORKING_BYTES: f64 = 100.0;
 
-/// A unit of the arena that is generated, held once as a struct and once in blocks.
-const ARENA_BYTES: f64 = 280.0;
+/// The bytes of a unit of the arena that is generated, held once as a struct and once in blocks.
+const ARENA_BYTES: f64 = 330.0;
 
-/// No row and not −1, so that a unit that is never decided for is seen.
+/// A decision with no row and not −1, so that a unit that is never decided for is seen.
 const UNWRITTEN: Decision = Decision::new(-2, Mask::MAX);
 
 /// The input of `ability`. The answer is each unit's [`Decisions`].
@@ -55,12 +56,12 @@ impl Deciding {
 pub struct Decisions {
     /// The row of each unit's main ability, or −1 for none.
     pub main: Vec<i8>,
-    /// What else each fires.
+    /// What else each unit fires.
     pub secondary: Vec<Mask>,
 }
 
 impl Decisions {
-    /// One of each for each unit.
+    /// Takes a main ability and a mask for each unit.
     pub fn new(main: Vec<i8>, secondary: Vec<Mask>) -> Self {
         Self { main, secondary }
     }
@@ -80,6 +81,8 @@ impl Workload for Deciding {
         Description::kernel("ability", "What does each unit fire?")
             .item("unit")
             .size(1_000_000)
+            .cost(Cost::per_item(2.0))
+            .input_cost(Cost::per_item(60.0))
             .tour(100_000)
             .reads(Source::Input)
             .answer_arrays(&["main", "secondary"])
@@ -87,7 +90,16 @@ impl Workload for Deciding {
     }
 
     fn variants() -> Vec<Variant<Self>> {
-        vec![Variant::new("reference", Lists), Variant::new("tuned", Masks)]
+        vec![
+            Variant::new("reference", Structs(ability::reference))
+                .about("A struct for each unit, with a list of abilities: `ability::reference`")
+                .cost(Cost::per_item(20.0)),
+            Variant::new("typical", Structs(ability::typical))
+                .about("A flat struct for each unit, with a bit for each ability: `ability::typical`")
+                .cost(Cost::per_item(15.0)),
+            Variant::new("tuned", Masks)
+                .about("Columns and masks, for a vector of units at once: `ability::tuned`"),
+        ]
     }
 
     fn footprint(request: &Request) -> Result<Footprint, Error> {
@@ -164,18 +176,19 @@ impl Workload for Deciding {
     }
 }
 
-struct Lists;
+/// A kernel over one struct `U` for each unit.
+struct Structs<U>(fn(&[Ability], &[U], &mut [Decision]));
 
-impl Method<Deciding> for Lists {
-    type State = (Vec<Unit>, Vec<Decision>);
+impl<U: From<Row> + Send + 'static> Method<Deciding> for Structs<U> {
+    type State = (Vec<U>, Vec<Decision>);
 
-    /// One thread makes the lists, so that they lie in memory in the order in which they are read.
+    /// One thread makes any lists, so that they lie in memory in the order in which they are read.
     fn start(&self, input: &Deciding) -> Self::State {
-        (input.units.iter().map(Unit::from).collect(), vec![UNWRITTEN; input.items()])
+        (input.units.iter().map(U::from).collect(), vec![UNWRITTEN; input.items()])
     }
 
     fn pass(&self, input: &Deciding, (units, decisions): &mut Self::State, _: &Probe) {
-        ability::reference(&input.abilities, units, decisions);
+        self.0(&input.abilities, units, decisions);
     }
 
     fn answer(&self, _: &Deciding, (_, decisions): Self::State) -> Decisions {
@@ -185,19 +198,28 @@ impl Method<Deciding> for Lists {
 
 struct Masks;
 
+struct MasksState {
+    units: Table<Row, false>,
+    main: Vec<i8>,
+    fire: Vec<Mask>,
+}
+
 impl Method<Deciding> for Masks {
-    /// The units, and the main ability and all that is fired of each.
-    type State = (Table<Row, false>, Vec<i8>, Vec<Mask>);
+    type State = MasksState;
 
     fn start(&self, input: &Deciding) -> Self::State {
-        (input.units.clone(), vec![UNWRITTEN.main; input.items()], vec![UNWRITTEN.fire; input.items()])
+        MasksState {
+            units: input.units.clone(),
+            main: vec![UNWRITTEN.main; input.items()],
+            fire: vec![UNWRITTEN.fire; input.items()],
+        }
     }
 
-    fn pass(&self, input: &Deciding, (units, main, fire): &mut Self::State, _: &Probe) {
+    fn pass(&self, input: &Deciding, MasksState { units, main, fire }: &mut Self::State, _: &Probe) {
         ability::tuned(&Thresholds::new(&input.abilities), units.columns(), main, fire);
     }
 
-    fn answer(&self, _: &Deciding, (_, main, fire): Self::State) -> Decisions {
+    fn answer(&self, _: &Deciding, MasksState { main, fire, .. }: Self::State) -> Decisions {
         main.into_iter().zip(fire).map(|(main, fire)| Decision::new(main, fire)).collect()
     }
 }

@@ -56,7 +56,8 @@ impl Stepper<World> for Hecs {
             let walk = |(entity, id, tile, home, mind): (Entity, &Id, &mut Tile, &Home, &mut Mind)| {
                 let mut ant = Ant { id: id.0, tile: *tile, home: home.0, mind: *mind };
                 let claim = ground.walk(&mut ant);
-                (*tile, *mind) = (ant.tile, ant.mind);
+                *tile = ant.tile;
+                *mind = ant.mind;
                 claim.map(|claim| (id.0, entity, claim))
             };
             let query = ants.query_mut::<(Entity, &Id, &mut Tile, &Home, &mut Mind)>();

@@ -10,28 +10,38 @@ use std::path::Path;
 use glam::Vec2;
 use rayon::prelude::*;
 use swarmbench_kernels::nearest;
-use swarmbench_scenarios::targets::{self, Layout};
+use swarmbench_reports::units;
+use swarmbench_scenarios::{
+    scenario::Picture,
+    targets::{self, Layout},
+};
 
 use super::{
-    columns::{self, LONGEST},
+    columns::{self, LONGEST, Positions},
+    drawing::points::PointPicture,
     indices::{Indexed, Reusing},
+    points,
+    recording::Timeline,
 };
 use crate::{
-    Array, Checksum, Description, Dump, Error, Footprint, Param, Request, Source, SpotCheck, Variant,
-    Workload,
+    Array, Checksum, Cost, Description, Dump, Error, Footprint, Param, Request, Source, SpotCheck, Variant,
+    Workload, contract::arrays::Scale,
 };
 
 const LAYOUT_NAMES: [&str; 2] = ["uniform", "crowded"];
 const LAYOUTS: [Layout; 2] = [Layout::Uniform, Layout::Crowded];
 
-/// For each target. The hungriest variant is `tuned` when the targets lie on one line.
-const WORKING_BYTES: f64 = 100.0;
+/// The bytes for each target. `tuned` needs the most, when the targets lie along a curve.
+const WORKING_BYTES: f64 = 128.0;
 
 /// The input of `nearest`. The answer is the index of the target that each seeker takes, or −1.
 pub struct Nearest {
     targets: Vec<Vec2>,
     seekers: Vec<Vec2>,
     clear: f32,
+    /// Says how the positions were moved, if they were.
+    note: Option<String>,
+    is_from_file: bool,
 }
 
 impl Nearest {
@@ -64,6 +74,8 @@ impl Workload for Nearest {
         Description::kernel("nearest", "Seekers take the nearest target that is left, in turn")
             .item("target")
             .size(1_000_000)
+            .cost(Cost::per_item(25.0).serial())
+            .input_cost(Cost::per_item(200.0))
             .tour(20_000)
             .param(Param::number("clear", 16.0, 0.0..=LONGEST, "how far around a taken target others go too"))
             .param(
@@ -77,44 +89,59 @@ impl Workload for Nearest {
         vec![
             Variant::new(
                 "reference",
-                Reusing(|hunt: &Self, taken, ()| {
-                    nearest::reference(&hunt.targets, &hunt.seekers, hunt.clear, taken)
+                Reusing(|input: &Self, taken, ()| {
+                    nearest::reference(&input.targets, &input.seekers, input.clear, taken)
                 }),
-            ),
+            )
+            .about("Searches a list of all that are left: `nearest::reference`")
+            .cost(Cost::per_pair(0.15).serial()),
+            Variant::new(
+                "typical",
+                Reusing(|input: &Self, taken, scratch| {
+                    nearest::typical(&input.targets, &input.seekers, input.clear, taken, scratch)
+                }),
+            )
+            .about("A uniform grid of structs, searched in rings: `nearest::typical`")
+            .cost(Cost::per_item(60.0).serial()),
             #[cfg(feature = "peers")]
-            super::peers::variant("peer-rstar", peer_rstar::reach, peer_rstar::hand_out),
+            super::peers::variant("peer-rstar", peer_rstar::reach, peer_rstar::hand_out)
+                .about("An R*-tree, loaded in bulk: `rstar::RTree`")
+                .cost(Cost::per_item(500.0).serial()),
             Variant::new(
                 "tuned",
-                Reusing(|hunt: &Self, taken, scratch| {
-                    nearest::tuned(&hunt.targets, &hunt.seekers, hunt.clear, taken, scratch)
+                Reusing(|input: &Self, taken, scratch| {
+                    nearest::tuned(&input.targets, &input.seekers, input.clear, taken, scratch)
                 }),
-            ),
+            )
+            .about("A prefetched grid in vectors, with a tree across holes: `nearest::tuned`"),
         ]
     }
 
     fn footprint(request: &Request) -> Result<Footprint, Error> {
         let targets = columns::point_count(request, "targets", request.size())?;
         let seekers = columns::point_count(request, "seekers", request.size() / 10)?;
-        Ok(Footprint::new(8.0 * (targets + seekers), WORKING_BYTES * targets + 8.0 * seekers)
-            .of_size(targets as usize))
+        let working = WORKING_BYTES * targets + 8.0 * seekers;
+        let reading =
+            request.file(Source::Input).map_or(0.0, |_| columns::READING_BYTES * (targets + seekers));
+        Ok(Footprint::new(8.0 * (targets + seekers), working.max(reading)).of_size(targets as usize))
     }
 
     fn make(request: &Request) -> Result<Self, Error> {
-        let (targets, seekers) = match request.file(Source::Input) {
-            Some(folder) => {
-                let read = |name| columns::read_points(Array::open(folder, name, &columns::POINTS)?);
-                (read("targets")?, read("seekers")?)
-            }
-            None => {
-                columns::check_point_count(request.size())?;
-                targets::generate(
-                    request.size(),
-                    columns::chosen(request, "layout", LAYOUT_NAMES, LAYOUTS),
-                    request.seed(),
-                )
-            }
-        };
-        Ok(Self { targets, seekers, clear: request.number("clear") as f32 })
+        let clear = request.number("clear") as f32;
+        if let Some(folder) = request.file(Source::Input) {
+            let open = |name| Array::open(folder, name, &columns::POINTS);
+            let arrays = [open("targets")?, open("seekers")?];
+            let target_count = arrays[0].shape()[0];
+            let Positions { points: mut targets, note } =
+                columns::read_positions(arrays, Scale::MeanSpacing)?;
+            let seekers = targets.split_off(target_count);
+            targets.shrink_to_fit();
+            return Ok(Self { targets, seekers, clear, note, is_from_file: true });
+        }
+        columns::check_point_count(request.size())?;
+        let layout = columns::chosen(request, "layout", LAYOUT_NAMES, LAYOUTS);
+        let (targets, seekers) = targets::generate(request.size(), layout, request.seed());
+        Ok(Self { targets, seekers, clear, note: None, is_from_file: false })
     }
 
     fn items(&self) -> usize {
@@ -146,7 +173,31 @@ impl Workload for Nearest {
             let kept = (points.len() * size).div_ceil(self.targets.len());
             columns::sampled_rows(points.len(), kept).map(|row| points[row]).collect()
         };
-        Some(Self { targets: thin(&self.targets), seekers: thin(&self.seekers), clear: self.clear })
+        Some(Self {
+            targets: thin(&self.targets),
+            seekers: thin(&self.seekers),
+            clear: self.clear,
+            note: None,
+            is_from_file: false,
+        })
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let line = self.is_from_file.then(|| {
+            let targets =
+                points::summary(&self.targets, &Timeline::single(self.targets.len()), "targets", self.clear);
+            format!("The points: {targets}; {} seekers.", units::count(self.seekers.len() as u64))
+        });
+        line.into_iter().chain(self.note.clone()).collect()
+    }
+
+    fn draw(&self, taken: Option<&Vec<i32>>, side: usize) -> Option<Picture> {
+        let mut drawn = PointPicture::new(&self.targets, &self.seekers, side);
+        drawn.add_links(self.seekers.len(), |seeker| {
+            let target = taken.and_then(|taken| points::at(&self.targets, *taken.get(seeker)?));
+            Some((self.seekers[seeker], target))
+        });
+        Some(drawn.picture)
     }
 
     fn dump(&self, taken: &Vec<i32>, out: &mut Dump) -> Result<(), Error> {

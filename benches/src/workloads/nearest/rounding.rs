@@ -9,16 +9,19 @@ use super::Nearest;
 use crate::workloads::columns::ROUNDING;
 
 /// The first turn that no rounding or tie explains.
-pub(super) fn first_fault(hunt: &Nearest, taken: &[i32]) -> Option<String> {
-    let [inner, outer] = [1.0 - ROUNDING, 1.0 + ROUNDING].map(|scale| hunt.clear * scale as f32);
-    let (mut surely_left, mut all) = (TargetIndex::default(), NeighbourGrid::default());
-    surely_left.rebuild(&hunt.targets);
-    all.rebuild(&hunt.targets, hunt.clear);
-    let mut is_gone = vec![false; hunt.targets.len()];
-    for (turn, (&seeker, &id)) in hunt.seekers.iter().zip(taken).enumerate() {
+pub(super) fn first_fault(input: &Nearest, taken: &[i32]) -> Option<String> {
+    let [inner, outer] = [1.0 - ROUNDING, 1.0 + ROUNDING].map(|scale| input.clear * scale as f32);
+    let mut surely_left = TargetIndex::default();
+    let mut all = NeighbourGrid::default();
+    surely_left.rebuild(&input.targets);
+    all.rebuild(&input.targets, input.clear);
+    let mut is_gone = vec![false; input.targets.len()];
+    for (turn, (&seeker, &id)) in input.seekers.iter().zip(taken).enumerate() {
         let distance = |target: glam::Vec2| target.as_dvec2().distance(seeker.as_dvec2());
-        let own =
-            usize::try_from(id).ok().filter(|&id| is_gone.get(id) == Some(&false)).map(|id| hunt.targets[id]);
+        let own = usize::try_from(id)
+            .ok()
+            .filter(|&id| is_gone.get(id) == Some(&false))
+            .map(|id| input.targets[id]);
         if own.is_none() && id != -1 {
             return Some(format!("taken[{turn}] is {id}, which is no target that is left"));
         }
@@ -44,8 +47,14 @@ mod tests {
     #[test]
     fn either_side_of_a_tie_is_followed_through() {
         let targets = vec![vec2(20.0, 0.0), vec2(-20.0, 0.0), vec2(30.0, 0.0), vec2(-36.0, 0.0)];
-        let hunt = Nearest { targets, seekers: vec![vec2(0.0, 0.0); 3], clear: 16.0 };
-        let fault = |taken: [i32; 3]| first_fault(&hunt, &taken);
+        let input = Nearest {
+            targets,
+            seekers: vec![vec2(0.0, 0.0); 3],
+            clear: 16.0,
+            note: None,
+            is_from_file: false,
+        };
+        let fault = |taken: [i32; 3]| first_fault(&input, &taken);
         assert_eq!([[0, 1, -1], [1, 0, -1], [1, 0, 3]].map(fault), [None, None, None]);
         assert_eq!(fault([0, 1, 2]).unwrap(), "taken[2] is 2, which is no target that is left");
         assert_eq!(fault([1, 2, -1]).unwrap(), "taken[1] is 2, but 0 is left and nearer");

@@ -1,6 +1,6 @@
 //! The paths of a batch, as the harness compares and slices them.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use swarmbench_kernels::path::{Path, Paths};
 
@@ -41,7 +41,15 @@ impl PathAnswer {
     }
 
     pub(super) fn slice(&self, slice: Slice) -> Self {
-        let rows = slice.pick(0..self.len()).map(|index| row(&self.rows, index));
+        self.picked(slice.pick(0..self.len()))
+    }
+
+    pub(super) fn part(&self, indices: Range<usize>) -> Self {
+        self.picked(indices)
+    }
+
+    fn picked(&self, indices: impl Iterator<Item = usize>) -> Self {
+        let rows = indices.map(|index| row(&self.rows, index));
         Self { paths: Arc::clone(&self.paths), rows: Some(rows.collect()), has_slack: self.has_slack }
     }
 }

@@ -6,33 +6,42 @@ use glam::IVec2;
 use swarmbench_kernels::path::{Map, MapError, Paths, Query, ROOM_SIDE, Room};
 
 use super::{PathAnswer, PathBatch};
-use crate::{Array, Dump, Error, arrays::file_of};
+use crate::{
+    Array, Dump, Error,
+    contract::{
+        LevelOptions,
+        arrays::{file_of, has_array},
+    },
+    workloads::level::{self, Level},
+};
 
-const TERRAIN: &str = "terrain";
+pub(super) const TERRAIN: &str = "terrain";
 const ROOMS: &str = "rooms";
+pub(super) const QUERIES: &str = "queries";
 
 /// The two forms of a map. Rooms have one of their own, because their rules of movement differ.
 pub(super) const MAPS: [&str; 2] = [TERRAIN, ROOMS];
 pub(super) const ANSWER: [&str; 3] = ["cost", "path_offsets", "path_points"];
 
 /// The array `name`, if the folder has such a file.
-fn optional(folder: &Path, name: &str, shape: &[Option<usize>]) -> Result<Option<Array>, Error> {
-    file_of(folder, name).exists().then(|| Array::open(folder, name, shape)).transpose()
+pub(super) fn optional(folder: &Path, name: &str, shape: &[Option<usize>]) -> Result<Option<Array>, Error> {
+    has_array(folder, name).then(|| Array::open(folder, name, shape)).transpose()
 }
 
-pub(super) fn read_map(folder: &Path) -> Result<Option<Map>, Error> {
+pub(super) fn has_map(folder: &Path) -> bool {
+    MAPS.into_iter().any(|name| has_array(folder, name))
+}
+
+pub(super) fn read_map(folder: &Path, options: &LevelOptions) -> Result<Option<Level>, Error> {
     let terrain = optional(folder, TERRAIN, &[None, None])?;
     let rooms = optional(folder, ROOMS, &[None, Some(ROOM_SIDE), Some(ROOM_SIDE)])?;
     let fault = |name| move |error: MapError| Error::in_file(&file_of(folder, name), error);
     match (terrain, rooms) {
-        (None, None) => Ok(None),
+        (None, None) => level::refuse_options(options).map(|()| None),
         (Some(_), Some(_)) => Err(Error::in_file(folder, "it holds two maps, terrain.npy and rooms.npy")),
-        (Some(terrain), None) => {
-            let (height, width) = (terrain.shape()[0], terrain.shape()[1]);
-            Map::check_size(width, height).map_err(fault(TERRAIN))?;
-            Map::weighted(width, height, &terrain.read()?).map(Some).map_err(fault(TERRAIN))
-        }
+        (Some(terrain), None) => Level::of_array(terrain, options).map(Some),
         (None, Some(rooms)) => {
+            level::refuse_options(options)?;
             if rooms.shape()[0] > Map::MAX_TILES / ROOM_SIDE.pow(2) {
                 return Err(fault(ROOMS)(MapError::TooLarge));
             }
@@ -40,7 +49,7 @@ pub(super) fn read_map(folder: &Path) -> Result<Option<Map>, Error> {
             let weights = rooms.read::<u8>()?;
             let rooms = places.into_iter().zip(weights.as_chunks::<ROOM_SIDE>().0.as_chunks().0);
             let rooms: Vec<Room> = rooms.map(|(place, weights)| Room::new(place, weights)).collect();
-            Map::rooms(&rooms).map(Some).map_err(fault("room_places"))
+            Ok(Some(Level::new(Map::rooms(&rooms).map_err(fault("room_places"))?, folder)))
         }
     }
 }
@@ -49,10 +58,18 @@ fn read_tiles(array: Array) -> Result<Vec<IVec2>, Error> {
     Ok(array.read()?.as_chunks().0.iter().copied().map(IVec2::from_array).collect())
 }
 
-/// The map as it was before the folder's `count` edits, and their tiles, if it lists any.
-pub(super) fn read_edits(folder: &Path, map: &Map, count: usize) -> Result<Option<(Map, Vec<IVec2>)>, Error> {
+/// A map before and after some edits, and the tiles that they changed.
+pub(super) struct Edited {
+    pub(super) before: Map,
+    pub(super) after: Map,
+    pub(super) tiles: Vec<IVec2>,
+}
+
+/// The `count` edits that led to `map`, if the folder lists any.
+pub(super) fn read_edits(folder: &Path, map: &Map, count: usize) -> Result<Option<Edited>, Error> {
     let Some(array) = optional(folder, "edits", &[None, Some(3)])? else { return Ok(None) };
-    let (file, held) = (array.path().to_owned(), array.shape()[0]);
+    let file = array.path().to_owned();
+    let held = array.shape()[0];
     if held != count.min(map.tiles().count()) {
         return Err(Error::in_file(
             &file,
@@ -66,14 +83,13 @@ pub(super) fn read_edits(folder: &Path, map: &Map, count: usize) -> Result<Optio
     };
     let undo = array.read()?.as_chunks().0.iter().enumerate().map(edit).collect::<Result<Vec<_>, Error>>()?;
     let before = map.edited(undo.iter().copied()).map_err(|error| Error::in_file(&file, error))?;
-    Ok(Some((before, undo.into_iter().map(|edit| edit.0).collect())))
+    Ok(Some(Edited { before, after: map.clone(), tiles: undo.into_iter().map(|(tile, _)| tile).collect() }))
 }
 
 /// `None` for a folder that holds a map and no queries.
 pub(super) fn open_queries(folder: &Path) -> Result<Option<Array>, Error> {
-    let has = |name| file_of(folder, name).exists();
-    let is_only_a_map = MAPS.into_iter().any(has) && !has("queries");
-    (!is_only_a_map).then(|| Array::open(folder, "queries", &[None, Some(4)])).transpose()
+    let is_only_a_map = has_map(folder) && !has_array(folder, QUERIES);
+    (!is_only_a_map).then(|| Array::open(folder, QUERIES, &[None, Some(4)])).transpose()
 }
 
 pub(super) fn read_queries(array: Array, map: &Map) -> Result<Vec<Query>, Error> {
@@ -86,8 +102,9 @@ pub(super) fn read_queries(array: Array, map: &Map) -> Result<Vec<Query>, Error>
     read_tiles(array)?.as_chunks().0.iter().enumerate().map(query).collect()
 }
 
-fn on_map(map: &Map, tile: IVec2, name: &str, file: &Path, row: usize) -> Result<(), Error> {
-    let (IVec2 { x, y }, size) = (tile, map.size());
+pub(super) fn on_map(map: &Map, tile: IVec2, name: &str, file: &Path, row: usize) -> Result<(), Error> {
+    let IVec2 { x, y } = tile;
+    let size = map.size();
     let cause = || format!("row {row}: the {name} ({x}, {y}) is off the map, which is {}x{}", size.x, size.y);
     if map.contains(tile) { Ok(()) } else { Err(Error::in_file(file, cause())) }
 }
@@ -95,11 +112,15 @@ fn on_map(map: &Map, tile: IVec2, name: &str, file: &Path, row: usize) -> Result
 pub(super) fn write(batch: &PathBatch, answer: &PathAnswer, out: &mut Dump) -> Result<(), Error> {
     write_map(&batch.map, out)?;
     if !batch.edits.is_empty() {
-        let undo = batch.edits.iter().flat_map(|&tile| [tile.x, tile.y, batch.before.weight_at(tile).into()]);
+        let undo =
+            batch.edits.iter().flat_map(|&tile| [tile.x, tile.y, batch.before.terrain_at(tile).into()]);
         out.write("edits", &[batch.edits.len(), 3], undo)?;
     }
-    out.write("queries", &[batch.queries.len(), 4], batch.ends())?;
+    out.write(QUERIES, &[batch.queries.len(), 4], batch.ends())?;
+    write_answer(batch, answer, out)
+}
 
+pub(super) fn write_answer(batch: &PathBatch, answer: &PathAnswer, out: &mut Dump) -> Result<(), Error> {
     let paths =
         || (0..answer.len()).map(|index| answer.get(index).turning_points(batch.queries[index].start));
     let mut offsets = vec![0_i32];
@@ -117,9 +138,9 @@ pub(super) fn write(batch: &PathBatch, answer: &PathAnswer, out: &mut Dump) -> R
     out.write(path_offsets, &[offsets.len()], offsets)
 }
 
-fn write_map(map: &Map, out: &mut Dump) -> Result<(), Error> {
+pub(super) fn write_map(map: &Map, out: &mut Dump) -> Result<(), Error> {
     let weights = |corner: IVec2, size: IVec2| {
-        (0..size.y).flat_map(move |y| (0..size.x).map(move |x| map.weight_at(corner + IVec2::new(x, y))))
+        (0..size.y).flat_map(move |y| (0..size.x).map(move |x| map.terrain_at(corner + IVec2::new(x, y))))
     };
     let Some(places) = map.room_places() else {
         return out.write(
@@ -138,7 +159,8 @@ fn write_map(map: &Map, out: &mut Dump) -> Result<(), Error> {
 }
 
 pub(super) fn read_answer(batch: &PathBatch, folder: &Path) -> Result<PathAnswer, Error> {
-    let ([cost, path_offsets, path_points], count) = (ANSWER, batch.queries.len());
+    let [cost, path_offsets, path_points] = ANSWER;
+    let count = batch.queries.len();
     let costs = Array::open(folder, cost, &[Some(count)])?.read_costs()?;
     let offsets = Array::open(folder, path_offsets, &[Some(count + 1)])?.read::<u32>()?;
     let points = read_tiles(Array::open(folder, path_points, &[None, Some(2)])?)?;

@@ -1,123 +1,148 @@
 //! Where the map and the queries come from.
 
-use std::path::Path;
+use std::{num::NonZeroU32, path::Path};
 
-use swarmbench_kernels::path::{Batch, Map, Paths, Query, Tuned};
+use swarmbench_kernels::path::{Directions, Map, Movement, Tuned};
 use swarmbench_scenarios::{
     ParseError,
     maps::{self, Layout},
 };
 
-use super::{PathBatch, arrays};
-use crate::{Error, Footprint, Request, Source, files, workloads::columns};
+use super::{
+    PathBatch,
+    arrays::{self, Edited},
+    costs,
+};
+use crate::{
+    Array, Error, Request, Source,
+    contract::files,
+    workloads::{
+        columns,
+        level::{self, Level},
+    },
+};
 
-pub(super) const LAYOUT_NAMES: [&str; 4] = ["rooms", "maze", "random", "screeps"];
-const LAYOUTS: [Layout; 4] = [Layout::Rooms, Layout::Maze, Layout::Random, Layout::Screeps];
+pub(super) const LAYOUT_NAMES: [&str; 5] = ["rooms", "maze", "random", "screeps", "patches"];
+const LAYOUTS: [Layout; 5] = [Layout::Rooms, Layout::Maze, Layout::Random, Layout::Screeps, Layout::Patches];
 
 pub(super) const MAX_SIDE: u64 = Map::MAX_TILES.isqrt() as u64;
 
-/// Set-up tables for each tile, at their peak: the noisiest maps come close to this, up to the size
-/// at which `tuned` stops building a hierarchy.
-const TABLE_BYTES: f64 = 200.0;
-const MAX_TABLE_BYTES: f64 = 2e9;
-
-/// One thread's records and queue for each tile.
-const SCRATCH_BYTES: f64 = 20.0;
-
-/// A query, its published length and its timings.
-const QUERY_BYTES: f64 = 100.0;
-
-/// The tiles of the default map, on which estimates of time are based.
-const USUAL_TILES: f64 = 256.0 * 256.0;
-
-pub(super) fn footprint(request: &Request) -> Result<Footprint, Error> {
-    let tiles = match read_map(request)? {
-        Some(map) => map.node_count() as f64,
-        None => (request.integer("side") as f64).powi(2),
-    };
-    let listed = request.file(Source::Input).map(arrays::open_queries).transpose()?.flatten();
-    let held = match (request.file(Source::Scen), listed) {
-        (Some(_), Some(_)) => {
-            return Err(Error::new("queries come from --scen or from --input, not from both"));
-        }
-        (Some(_), None) if request.file(Source::Map).or(request.file(Source::Input)).is_none() => {
-            return Err(Error::new("--scen needs the --map that it was made for"));
-        }
-        // A pipe can be read only once.
-        (Some(file), None) if !file.is_file() => None,
-        (Some(file), None) => {
-            let text = files::read_text(file)?;
-            Some(text.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).skip(1).count())
-        }
-        (None, listed) => listed.map(|queries| queries.shape()[0]),
-    };
-    let size = held.map_or(request.size(), |held| held.min(request.asked_size().unwrap_or(held)));
-    let queries = held.unwrap_or(size) as f64;
-    // A path between random tiles of the generated maps takes about a quarter byte for each tile of the side.
-    let answer = queries * (16.0 + tiles.sqrt() / 4.0);
-    let scratch = tiles * SCRATCH_BYTES * request.threads().max(crate::machine::cores()) as f64;
-    let tables = (tiles * TABLE_BYTES).min(MAX_TABLE_BYTES);
-    let footprint = Footprint::new(tiles + queries * QUERY_BYTES, tables + scratch + 2.0 * answer);
-    Ok(Footprint { effort: tiles / USUAL_TILES, ..footprint.of_size(size) })
-}
-
 pub(super) fn make(request: &Request) -> Result<PathBatch, Error> {
-    let given = match read_map(request)? {
-        Some(map) => map,
+    let seed = request.seed();
+    let movement = movement(request)?;
+    let level = read_level(request)?;
+    let given = match &level {
+        Some(level) => level.map.clone(),
         None => {
-            let layout = columns::chosen(request, "layout", LAYOUT_NAMES, LAYOUTS);
-            maps::generate(layout, request.integer("side") as usize, request.seed()).map_err(Error::new)?
+            maps::generate(layout(request), request.integer("side") as usize, seed).map_err(Error::new)?
         }
     };
-    let (queries, published) = if let Some(file) = request.file(Source::Scen) {
+    let patches = patches(request);
+    let terrain = match patches > 0.0 {
+        true => maps::with_patches(&given, patches, seed).map_err(Error::new)?,
+        false => given.clone(),
+    };
+
+    let mut published = None;
+    let queries = if let Some(file) = request.file(Source::Scen) {
         let (queries, lengths) =
             thinned(parse(file, |text| maps::parse_scen(text, &given))?, request).into_iter().unzip();
-        (queries, Some((files::short_name(file), lengths)))
+        published = Some((files::short_name(file), lengths));
+        queries
     } else if let Some(array) = request.file(Source::Input).map(arrays::open_queries).transpose()?.flatten() {
-        (thinned(arrays::read_queries(array, &given)?, request), None)
+        thinned(arrays::read_queries(array, &given)?, request)
     } else {
-        (maps::random_queries(&given, request.size(), request.seed()), None)
+        let positions = with_movement(&terrain, movement)?;
+        let mut queries = maps::random_queries(&positions, request.size(), seed);
+        maps::share_goals(&positions, &mut queries, request.integer("goals") as usize, seed);
+        queries
     };
 
-    let (count, slack) = (request.integer("edits") as usize, request.number("slack"));
-    let folder = request.file(Source::Input).filter(|_| count > 0 && request.file(Source::Map).is_none());
-    let listed = folder.map(|folder| arrays::read_edits(folder, &given, count)).transpose()?.flatten();
-    let (map, before, edits) = match listed {
-        Some((before, edits)) => (given, before, edits),
-        None if count == 0 => (given.clone(), given, Vec::new()),
-        None => {
-            let edits = maps::random_edits(&given, count, request.seed());
-            let map = given.edited(edits.iter().copied()).map_err(Error::new)?;
-            (map, given, edits.into_iter().map(|edit| edit.0).collect())
-        }
-    };
-    let least = (slack > 0.0).then(|| least_costs(&map, &queries));
-    let published = published.filter(|_| edits.is_empty());
-    Ok(PathBatch { map, before, edits, queries, slack, least, published, rows: None })
+    let Edited { before, after, tiles: edits } = edited(request, terrain)?;
+    let map = with_movement(&after, movement)?;
+    level.iter().try_for_each(|level| level.check(queries.len(), || level::pathless(&map, &queries)))?;
+    let before = if edits.is_empty() { map.clone() } else { with_movement(&before, movement)?.changing() };
+    let is_as_published = edits.is_empty() && patches == 0.0 && movement == Movement::default();
+    let slack = request.number("slack");
+    Ok(PathBatch {
+        // A cost that is too high here would not go unseen, because the reference would fall below it.
+        least: (slack > 0.0).then(|| costs::by(&Tuned::for_queries(&map, &queries, 0.0), &queries)),
+        ignores_published: published.is_some() && !is_as_published,
+        published: published.filter(|_| is_as_published),
+        map,
+        before,
+        edits,
+        queries,
+        slack,
+        level,
+        rows: None,
+    })
 }
 
-/// The map of `--map`, or else any in the folder of `--input`.
-fn read_map(request: &Request) -> Result<Option<Map>, Error> {
+/// Arrays hold their own weights, and take no patches.
+pub(super) fn patches(request: &Request) -> f64 {
+    if request.file(Source::Input).is_some_and(arrays::has_map) { 0.0 } else { request.number("patches") }
+}
+
+pub(super) fn layout(request: &Request) -> Layout {
+    columns::chosen(request, "layout", LAYOUT_NAMES, LAYOUTS)
+}
+
+pub(super) fn movement(request: &Request) -> Result<Movement, Error> {
+    let directions = match request.integer("directions") {
+        4 => Directions::Four,
+        8 => Directions::Eight,
+        other => return Err(Error::new(format!("directions must be 4 or 8, not {other}"))),
+    };
+    let unit_size = NonZeroU32::new(request.integer("unit-size") as u32).expect("its range starts at 1");
+    Ok(Movement { directions, unit_size })
+}
+
+pub(super) fn with_movement(map: &Map, movement: Movement) -> Result<Map, Error> {
+    map.with_movement(movement)
+        .map_err(|error| Error::new(format!("directions and unit-size do not fit this map: {error}")))
+}
+
+/// The edits that a folder lists as having led to `terrain`, or else generated ones that follow it.
+fn edited(request: &Request, terrain: Map) -> Result<Edited, Error> {
+    let count = request.integer("edits") as usize;
+    if count == 0 {
+        return Ok(Edited { before: terrain.clone(), after: terrain, tiles: Vec::new() });
+    }
+    let folder = request.file(Source::Input).filter(|_| request.file(Source::Map).is_none());
+    if let Some(listed) =
+        folder.map(|folder| arrays::read_edits(folder, &terrain, count)).transpose()?.flatten()
+    {
+        return Ok(listed);
+    }
+    let edits = maps::random_edits(&terrain, count, request.seed());
+    let after = terrain.edited(edits.iter().copied()).map_err(Error::new)?;
+    Ok(Edited { before: terrain, after, tiles: edits.into_iter().map(|(tile, _)| tile).collect() })
+}
+
+/// The map of `--map`, or else any among the arrays of `--input`.
+pub(super) fn read_map(request: &Request) -> Result<Option<Map>, Error> {
+    Ok(read_level(request)?.map(|level| level.map))
+}
+
+/// As [`read_map`], with all that the input's line and its check need.
+pub(super) fn read_level(request: &Request) -> Result<Option<Level>, Error> {
     match (request.file(Source::Map), request.file(Source::Input)) {
-        (Some(file), _) => parse(file, maps::parse).map(Some),
-        (None, Some(folder)) => arrays::read_map(folder),
-        (None, None) => Ok(None),
+        (Some(file), _) if files::has_extension(file, "npz") => {
+            Level::of_array(Array::open(file, arrays::TERRAIN, &columns::GRID)?, &request.level).map(Some)
+        }
+        (Some(file), _) => Level::read(file, &request.level).map(Some),
+        (None, Some(folder)) => arrays::read_map(folder, &request.level),
+        (None, None) => level::refuse_options(&request.level).map(|()| None),
     }
 }
 
-/// A cost that is too high here would not go unseen, because the reference would fall below it.
-fn least_costs(map: &Map, queries: &[Query]) -> Vec<f64> {
-    let (planner, mut paths) = (Tuned::for_batch(map, queries.len(), 0.0), Paths::default());
-    Batch::new(&planner).run(&planner, queries, &mut paths);
-    paths.iter().map(|path| path.cost()).collect()
-}
-
-fn parse<T>(file: &Path, read: impl FnOnce(&str) -> Result<T, ParseError>) -> Result<T, Error> {
+pub(super) fn parse<T>(file: &Path, read: impl FnOnce(&str) -> Result<T, ParseError>) -> Result<T, Error> {
     read(&files::read_text(file)?).map_err(|error| Error::at_line(file, error.line(), error))
 }
 
 /// As many rows as `--size` asks for, spread evenly, since `.scen` files are sorted by length.
-fn thinned<T: Copy>(rows: Vec<T>, request: &Request) -> Vec<T> {
+pub(super) fn thinned<T: Copy>(rows: Vec<T>, request: &Request) -> Vec<T> {
     match request.asked_size().filter(|&size| size < rows.len()) {
         Some(size) => (0..size).map(|index| rows[(2 * index + 1) * rows.len() / (2 * size)]).collect(),
         None => rows,

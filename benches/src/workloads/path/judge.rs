@@ -3,13 +3,21 @@
 use rayon::prelude::*;
 use swarmbench_kernels::path::{Path, Query, WalkError};
 
-use super::{PathAnswer, PathBatch, row};
+use crate::{
+    SpotCheck,
+    workloads::level::{Level, pathless},
+};
+
+use super::{PathAnswer, PathBatch, costs, published, row};
 
 /// Weighted A* rounds each raised estimate down, which moves its bound by less than this share.
 const BOUND_ROUNDING: f64 = 1e-8;
 
 /// The share by which a contestant's sum of many steps may be off. Published lengths get the same.
 const SUM_ROUNDING: f64 = 1e-5;
+
+/// The queries that the reference answers where the whole batch would take it too long.
+const SPOT_CHECKS: usize = 32;
 
 /// Names the query at `index` so that the user can find it.
 fn name(batch: &PathBatch, index: usize) -> String {
@@ -32,14 +40,27 @@ pub(super) fn validate(batch: &PathBatch, answer: &PathAnswer) -> Result<(), Str
     check_each(batch, answer, |index, path| {
         path.walk(&batch.map, batch.queries[index]).map_err(|fault| format!(": {fault}"))?;
         let least = batch.least.as_ref().map_or(path.cost(), |least| least[index]);
-        within_slack(batch, path.cost(), least, BOUND_ROUNDING)?;
-        match batch.published.as_ref().map(|(_, lengths)| lengths[index]) {
-            Some(length) if !length.admits(least) => {
-                Err(format!(" costs {least}, but the published length is {length}"))
-            }
-            _ => Ok(()),
+        within_slack(batch, path.cost(), least, BOUND_ROUNDING)
+    })?;
+    published::check(batch, answer).map_err(|(index, fault)| name(batch, index) + &fault)
+}
+
+/// Has the reference answer a few of the queries. Under some slack, `validate` has the least costs.
+pub(super) fn spot_check(batch: &PathBatch, answer: &PathAnswer) -> SpotCheck {
+    let indices: Vec<usize> = (0..answer.len().min(batch.queries.len()))
+        .step_by(answer.len().div_ceil(SPOT_CHECKS).max(1))
+        .collect();
+    let least = |index: usize| published::least(batch, answer, index);
+    match indices
+        .iter()
+        .zip(costs::by_reference(batch, &indices))
+        .find(|&(&index, cost)| least(index) != cost)
+    {
+        Some((&index, cost)) => {
+            SpotCheck::Wrong(format!("{} costs {}, not {cost}", name(batch, index), least(index)))
         }
-    })
+        None => SpotCheck::Sampled,
+    }
 }
 
 /// The path itself must be legal and as short, but for rounding. So must the cost that it states.
@@ -87,10 +108,14 @@ pub(super) fn excess(batch: &PathBatch, answer: &PathAnswer) -> Vec<(&'static st
 }
 
 pub(super) fn notes(batch: &PathBatch) -> Vec<String> {
-    let mut notes = Vec::new();
+    let line = |level: &Level| level.line(batch.queries.len(), pathless(&batch.map, &batch.queries));
+    let mut notes = Vec::from_iter(batch.level.iter().map(line));
     if !batch.edits.is_empty() {
+        notes.push("Each pass includes the change of the map and the repair.".to_owned());
+    }
+    if batch.ignores_published {
         notes.push(
-            "Each pass includes the repair, which is the set-up done again. No published length is checked."
+            "No published length is checked: they are for the map as it is, under the default rules."
                 .to_owned(),
         );
     }

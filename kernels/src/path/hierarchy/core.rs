@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use swarmbench_engine::PerThread;
 
-use super::Link;
+use super::{Link, THERE};
 use crate::path::{
     Route,
     cost::{NEVER, STRAIGHT},
@@ -19,10 +19,20 @@ struct Hop {
     end_leg: u32,
 }
 
+/// A link as the vertex that it leads to sees it.
+#[derive(Clone, Copy)]
+struct Arrival {
+    cost: u64,
+    from: u32,
+    /// Which of the links of `from` it is.
+    hop: u16,
+}
+
 /// Vertices here count from the first of the core.
 #[derive(Debug, Default)]
 pub(super) struct Core {
     len: usize,
+    /// Row `goal`, column `from`.
     costs: Vec<u64>,
     /// Row `goal`, column `from`: which of the hops from `from` leads towards `goal`. A whole path
     /// reads one row.
@@ -34,17 +44,19 @@ pub(super) struct Core {
 
 impl Core {
     /// `write` puts the path of a link from a vertex into a route.
-    pub(super) fn new(graph: &[Vec<Link>], mut write: impl FnMut(u32, Link, &mut Route)) -> Self {
+    pub(super) fn new<const WAYS: usize>(
+        graph: &[Vec<Link<WAYS>>],
+        mut write: impl FnMut(u32, Link<WAYS>, &mut Route),
+    ) -> Self {
         let len = graph.len();
-        let (mut costs, mut next_hops) = (vec![NEVER; len * len], vec![0_u16; len * len]);
-        let back = |from: u32, link: &Link| graph[link.to as usize].iter().position(|back| back.to == from);
-        let with_back = |(from, links): (u32, &Vec<Link>)| {
-            links
-                .iter()
-                .map(|link| (link.cost, link.to, back(from, link).expect("links come in pairs") as u16))
-                .collect()
-        };
-        let paired: Vec<Vec<(u64, u32, u16)>> = (0..).zip(graph).map(with_back).collect();
+        let mut costs = vec![NEVER; len * len];
+        let mut next_hops = vec![0_u16; len * len];
+        let mut arrivals = vec![Vec::new(); len];
+        for (from, links) in (0..).zip(graph) {
+            for (hop, link) in (0..).zip(links) {
+                arrivals[link.to as usize].push(Arrival { cost: link.cost(THERE), from, hop });
+            }
+        }
         let queues = PerThread::new(|| Queue::new(STRAIGHT));
         let rows = costs.par_chunks_mut(len.max(1)).zip(next_hops.par_chunks_mut(len.max(1)));
         rows.enumerate().for_each(|(goal, (costs, next_hops))| {
@@ -56,23 +68,27 @@ impl Core {
                     if cost > costs[vertex as usize] {
                         continue;
                     }
-                    for &(step, to, back) in &paired[vertex as usize] {
-                        if cost + step < costs[to as usize] {
-                            (costs[to as usize], next_hops[to as usize]) = (cost + step, back);
-                            open.push(cost + step, to);
+                    for arrival in &arrivals[vertex as usize] {
+                        let through = cost + arrival.cost;
+                        if through < costs[arrival.from as usize] {
+                            costs[arrival.from as usize] = through;
+                            next_hops[arrival.from as usize] = arrival.hop;
+                            open.push(through, arrival.from);
                         }
                     }
                 }
             });
         });
 
-        let (mut first_hops, mut hops, mut route) = (Vec::with_capacity(len), Vec::new(), Route::default());
+        let mut first_hops = Vec::with_capacity(len);
+        let mut hops = Vec::new();
+        let mut route = Route::default();
         for (from, links) in graph.iter().enumerate() {
             first_hops.push(hops.len() as u32);
             for &link in links {
                 route.first = route.legs.len();
                 // A link that is longer than the table says is on no shortest path.
-                if link.cost == costs[from * len + link.to as usize] {
+                if link.cost(THERE) == costs[link.to as usize * len + from] {
                     write(from as u32, link, &mut route);
                 }
                 hops.push(Hop {
@@ -86,9 +102,9 @@ impl Core {
         Self { len, costs, next_hops, first_hops, hops, legs: route.legs }
     }
 
-    /// The costs from `vertex` to every other.
+    /// The costs to `vertex` from every other.
     #[inline]
-    pub(super) fn costs(&self, vertex: u32) -> &[u64] {
+    pub(super) fn costs_to(&self, vertex: u32) -> &[u64] {
         &self.costs[vertex as usize * self.len..][..self.len]
     }
 

@@ -8,87 +8,89 @@
 mod climb;
 mod contract;
 mod core;
+mod link;
+mod of_map;
 mod witness;
+
+use std::sync::Arc;
 
 use glam::IVec2;
 
-pub(super) use self::climb::Climb;
-use self::core::Core;
-use super::Route;
+pub(super) use self::{
+    climb::{Climb, GOAL, START},
+    link::Costs,
+    of_map::MapHierarchy,
+};
+use self::{
+    contract::Contracted,
+    core::Core,
+    link::{BACK, DIRECT, Link, THERE},
+};
+use super::{Directions, Route, cost::Metric};
 
 /// A vertex with more links than this is left for the core: contracting it costs their cube.
-pub(super) const DENSE_LINKS: usize = 256;
+const DENSE_LINKS: usize = 256;
 
-/// One direction of a link between two vertices. Both directions cost the same.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Link {
-    cost: u64,
-    to: u32,
-    /// The vertex that this shortcut passes, or `DIRECT`.
-    via: u32,
+/// Where the vertices of a graph lie on its map.
+struct Ground {
+    tiles: Vec<IVec2>,
+    directions: Directions,
+    /// No link costs less than this says of its offset.
+    metric: Metric,
 }
 
-impl Link {
-    const DIRECT: u32 = u32::MAX;
-
-    /// A link whose path is [`Route::advance`] from one vertex's tile to the other's.
-    pub(super) fn direct(to: u32, cost: u64) -> Self {
-        Self { cost, to, via: Self::DIRECT }
+impl Ground {
+    #[inline]
+    fn estimate(&self, from: u32, to: u32) -> u64 {
+        self.metric.cost(self.tiles[to as usize] - self.tiles[from as usize])
     }
 }
 
+/// `WAYS` is 1 if every link costs the same both ways, or else 2. See [`Costs`].
 #[derive(Debug)]
-pub(super) struct Hierarchy {
-    tiles: Vec<IVec2>,
+pub(super) struct Hierarchy<const WAYS: usize> {
+    tiles: Arc<[IVec2]>,
+    directions: Directions,
     /// Where the upward links of each vertex below the core begin, and one more for the end.
     first_links: Vec<u32>,
-    links: Vec<Link>,
+    links: Vec<Link<WAYS>>,
     core: Core,
 }
 
-impl Hierarchy {
+impl<const WAYS: usize> Hierarchy<WAYS> {
     /// Builds the hierarchy of `graph`, and gives the number that each of its vertices has in it.
-    pub(super) fn new(
-        mut graph: Vec<Vec<Link>>,
-        tile: impl Fn(u32) -> IVec2,
-        core_limit: usize,
-    ) -> (Self, Vec<u32>) {
-        let mut order = contract::contract(&mut graph, core_limit);
-        let below = order.len();
-        let mut numbers = vec![u32::MAX; graph.len()];
-        order.iter().zip(0..).for_each(|(&vertex, number)| numbers[vertex as usize] = number);
-        order.extend((0..graph.len() as u32).filter(|&vertex| numbers[vertex as usize] == u32::MAX));
+    fn new(mut graph: Vec<Vec<Link<WAYS>>>, ground: &Ground, core_limit: usize) -> (Self, Vec<u32>) {
+        let tile = |vertex: u32| ground.tiles[vertex as usize];
+        let directions = ground.directions;
+        let Contracted { mut order, first_links, mut links, mut remaining } =
+            contract::contract(&mut graph, ground, core_limit);
+        let base = order.len() as u32;
         // Where one query enters the core, it reads few cache lines of each row of the table.
-        order[below..].sort_by_cached_key(|&vertex| z_order(tile(vertex)));
+        remaining.sort_by_cached_key(|&vertex| z_order(tile(vertex)));
+        order.extend(&remaining);
+        let mut numbers = vec![0; graph.len()];
         order.iter().zip(0..).for_each(|(&vertex, number)| numbers[vertex as usize] = number);
 
-        let mut links =
-            Vec::with_capacity(order[..below].iter().map(|&vertex| graph[vertex as usize].len()).sum());
-        let mut renumbered = |vertex: u32, base: usize| {
-            let number = |vertex: u32| numbers.get(vertex as usize).copied().unwrap_or(Link::DIRECT);
-            let links = std::mem::take(&mut graph[vertex as usize]).into_iter();
-            links.map(move |link| Link { to: number(link.to) - base as u32, via: number(link.via), ..link })
+        let renumber = |link: &mut Link<WAYS>, base: u32| {
+            link.to = numbers[link.to as usize] - base;
+            link.vias = link.vias.map(|via| if via == DIRECT { via } else { numbers[via as usize] });
         };
-        let mut first_links = vec![0];
-        for &vertex in &order[..below] {
-            links.extend(renumbered(vertex, 0));
-            first_links.push(links.len() as u32);
-        }
-        let core_graph: Vec<Vec<Link>> =
-            order[below..].iter().map(|&vertex| renumbered(vertex, below).collect()).collect();
+        links.iter_mut().for_each(|link| renumber(link, 0));
+        let mut core_graph: Vec<_> =
+            remaining.iter().map(|&vertex| std::mem::take(&mut graph[vertex as usize])).collect();
+        core_graph.iter_mut().flatten().for_each(|link| renumber(link, base));
         drop(graph);
 
         let tiles = order.into_iter().map(tile).collect();
-        let mut hierarchy = Self { tiles, first_links, links, core: Core::default() };
-        let base = below as u32;
+        let mut hierarchy = Self { tiles, directions, first_links, links, core: Core::default() };
         hierarchy.core = Core::new(&core_graph, |from, link, route| {
-            hierarchy.write_link(base + from, base + link.to, link.via, route);
+            hierarchy.write_link(base + from, base + link.to, link.via(THERE), route);
         });
         (hierarchy, numbers)
     }
 
     #[inline]
-    pub(super) fn tile(&self, vertex: u32) -> IVec2 {
+    fn tile(&self, vertex: u32) -> IVec2 {
         self.tiles[vertex as usize]
     }
 
@@ -99,24 +101,36 @@ impl Hierarchy {
     }
 
     #[inline]
-    fn upward(&self, vertex: u32) -> &[Link] {
+    fn upward(&self, vertex: u32) -> &[Link<WAYS>] {
         &self.links
             [self.first_links[vertex as usize] as usize..self.first_links[vertex as usize + 1] as usize]
     }
 
-    /// The vertex that the link from `lower` up to `upper` passes.
+    /// The vertex that one `way` of the link from `lower` up to `upper` passes.
     #[inline]
-    fn via(&self, lower: u32, upper: u32) -> u32 {
-        self.upward(lower).iter().find(|link| link.to == upper).expect("a path uses only stored links").via
+    fn via(&self, lower: u32, upper: u32, way: usize) -> u32 {
+        self.upward(lower)
+            .iter()
+            .find(|link| link.to == upper)
+            .expect("a path uses only stored links")
+            .via(way)
     }
 
     /// Writes the path of a link. The recursion is no deeper than the rounds of contraction.
     fn write_link(&self, from: u32, to: u32, via: u32, route: &mut Route) {
-        if via == Link::DIRECT {
-            route.advance(self.tile(to) - self.tile(from));
+        if via == DIRECT {
+            self.write_direct(self.tile(to) - self.tile(from), route);
         } else {
-            self.write_link(from, via, self.via(via, from), route);
-            self.write_link(via, to, self.via(via, to), route);
+            self.write_link(from, via, self.via(via, from, BACK), route);
+            self.write_link(via, to, self.via(via, to, THERE), route);
+        }
+    }
+
+    #[inline]
+    fn write_direct(&self, offset: IVec2, route: &mut Route) {
+        match self.directions {
+            Directions::Eight => route.advance(offset),
+            Directions::Four => route.advance_vertical_first(offset),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 
-use super::{Map, MapError};
+use super::{Map, MapError, Nodes};
 use crate::path::leg::STEPS;
 
 /// Tiles along each side of a [`Room`].
@@ -15,7 +15,7 @@ const SIDE: i32 = ROOM_SIDE as i32;
 const LAST: i32 = SIDE - 1;
 pub(super) const CORNERS: [(i32, i32); 4] = [(0, 0), (LAST, 0), (0, LAST), (LAST, LAST)];
 const STRIDE: u32 = ROOM_SIDE as u32 + 2;
-const NODES: u32 = STRIDE * STRIDE;
+const ROOM_NODES: u32 = STRIDE * STRIDE;
 
 /// The terrain of one room, and its place in the world.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,7 +59,7 @@ impl Map {
         if let Some(pair) = sorted.windows(2).find(|pair| pair[0].place == pair[1].place) {
             return Err(MapError::RoomTwice(pair[0].place));
         }
-        let mut weights = vec![0; rooms.len() * NODES as usize];
+        let mut weights = vec![0; rooms.len() * ROOM_NODES as usize];
         for (slot, room) in (0..).zip(&sorted) {
             for (y, row) in (0..).zip(room.weights.iter()) {
                 weights[node_at(slot, IVec2::new(0, y)) as usize..][..ROOM_SIDE].copy_from_slice(row);
@@ -73,12 +73,12 @@ impl Map {
         let around = |&place: &IVec2| [0, 2, 4, 6].map(|side| slots.get(&(place + STEPS[side])).copied());
         let adjoining = places.iter().map(around).collect();
         let rooms = Some(Arc::new(Rooms { slots, places, adjoining }));
-        Ok(Self { weights: weights.into(), stride: STRIDE, size, rooms, is_plain_grid: false })
+        Self::new(Nodes { stride: STRIDE, size, rooms }, weights)
     }
 
     /// The column and row of each room within the map's box, or `None` for a grid.
     pub fn room_places(&self) -> Option<&[IVec2]> {
-        self.rooms.as_ref().map(|rooms| &rooms.places[..])
+        self.nodes.rooms.as_ref().map(|rooms| &rooms.places[..])
     }
 }
 
@@ -90,23 +90,38 @@ impl Rooms {
 
     #[inline]
     pub(super) fn tile(&self, node: u32) -> IVec2 {
-        self.places[(node / NODES) as usize] * SIDE + within_room(node)
+        self.places[(node / ROOM_NODES) as usize] * SIDE + within_room(node)
     }
 
-    /// A mask of the directions that the room's edge allows from `node`, and the node facing it.
+    /// The edge of its room that `node` lies on, if any.
     #[inline]
-    pub(super) fn ways_from(&self, node: u32) -> (u8, Option<u32>) {
+    pub(super) fn edge_at(&self, node: u32) -> Option<Edge> {
         let within = within_room(node);
         let outward = match (within.x, within.y) {
             (_, 0) => 0,
             (LAST, _) => 2,
             (_, LAST) => 4,
             (0, _) => 6,
-            _ => return (u8::MAX, None),
+            _ => return None,
         };
-        let facing = self.adjoining[(node / NODES) as usize][outward / 2];
-        let inward = 0b0011_1000_u8.rotate_left(outward as u32);
-        (inward, facing.map(|slot| node_at(slot, within - STEPS[outward] * LAST)))
+        let facing = self.adjoining[(node / ROOM_NODES) as usize][outward / 2];
+        Some(Edge { outward, facing: facing.map(|slot| node_at(slot, within - STEPS[outward] * LAST)) })
+    }
+}
+
+/// A tile on the edge of a room.
+pub(super) struct Edge {
+    /// The direction that leaves the room.
+    pub(super) outward: usize,
+    /// The node across the edge, if a room lies there.
+    pub(super) facing: Option<u32>,
+}
+
+impl Edge {
+    /// A bit for each direction that leads into the room.
+    #[inline]
+    pub(super) fn inward_directions(&self) -> u8 {
+        0b0011_1000_u8.rotate_left(self.outward as u32)
     }
 }
 
@@ -122,10 +137,10 @@ pub(super) fn edge_allows(from: IVec2, step: IVec2) -> bool {
 
 #[inline]
 fn node_at(slot: u32, within: IVec2) -> u32 {
-    slot * NODES + (within.y + 1) as u32 * STRIDE + (within.x + 1) as u32
+    slot * ROOM_NODES + (within.y + 1) as u32 * STRIDE + (within.x + 1) as u32
 }
 
 #[inline]
 fn within_room(node: u32) -> IVec2 {
-    IVec2::new((node % STRIDE) as i32 - 1, (node % NODES / STRIDE) as i32 - 1)
+    IVec2::new((node % STRIDE) as i32 - 1, (node % ROOM_NODES / STRIDE) as i32 - 1)
 }

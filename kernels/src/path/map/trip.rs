@@ -3,7 +3,10 @@
 use glam::IVec2;
 
 use super::Map;
-use crate::path::{Query, Space, cost};
+use crate::path::{
+    Query, Space,
+    cost::{self, Metric},
+};
 
 /// A [`Space`] whose nodes are a map's tiles and whose goal is a query's.
 ///
@@ -14,6 +17,7 @@ pub struct Trip<'a> {
     start: u32,
     goal: u32,
     goal_tile: IVec2,
+    metric: Metric,
 }
 
 impl<'a> Trip<'a> {
@@ -23,7 +27,13 @@ impl<'a> Trip<'a> {
     /// The trip that `query` asks for, unless one of its ends is blocked.
     #[inline]
     pub fn new(map: &'a Map, query: Query) -> Option<Self> {
-        Some(Self { map, start: map.node(query.start)?, goal: map.node(query.goal)?, goal_tile: query.goal })
+        Some(Self {
+            map,
+            start: map.node(query.start)?,
+            goal: map.node(query.goal)?,
+            goal_tile: query.goal,
+            metric: map.metric(),
+        })
     }
 
     /// The node to search from.
@@ -32,15 +42,24 @@ impl<'a> Trip<'a> {
         self.start
     }
 
+    /// The node to search for.
     #[inline]
-    pub(in crate::path) fn goal(&self) -> u32 {
+    pub fn goal(&self) -> u32 {
         self.goal
+    }
+
+    /// For a search from the goal: calls `visit` with each node from which one step reaches `node`,
+    /// and the cost of that step.
+    #[inline]
+    pub fn for_each_step_onto(&self, node: u32, mut visit: impl FnMut(u32, u64)) {
+        let weight = self.map.weight(node);
+        self.map.for_each_neighbour(node, |previous, _, length| visit(previous, weight * length));
     }
 
     /// A sum of step costs as `straight + diagonal × √2`.
     #[inline]
     pub fn length(&self, cost: u64) -> f64 {
-        cost::length(cost)
+        self.map.length(cost)
     }
 }
 
@@ -52,12 +71,7 @@ impl Space for Trip<'_> {
 
     #[inline]
     fn estimate(&self, node: u32) -> u64 {
-        let offset = self.goal_tile - self.map.tile(node);
-        if self.map.is_grid() {
-            cost::octile(offset)
-        } else {
-            offset.abs().max_element() as u64 * cost::STRAIGHT
-        }
+        self.metric.cost(self.goal_tile - self.map.tile(node))
     }
 
     #[inline]

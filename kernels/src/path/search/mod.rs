@@ -90,6 +90,12 @@ impl Search {
         self.records.reserve(sparse);
     }
 
+    /// Between two searches, makes this as good as [`Self::dense`] for so many nodes.
+    #[inline]
+    pub(super) fn grow(&mut self, nodes: usize) {
+        self.records.grow(nodes);
+    }
+
     /// Forgets the last search and begins one from `node`.
     #[inline]
     pub fn start(&mut self, space: &impl Space, node: u32) {

@@ -64,12 +64,19 @@ impl Queue {
         self.rest.clear();
     }
 
-    #[inline]
+    /// As [`Self::reset`], with buckets of another `width`.
+    pub(in crate::path) fn reset_to_width(&mut self, least: u64, width: u64) {
+        self.shift = width.max(1).ilog2();
+        self.reset(least);
+    }
+
+    #[inline(always)]
     pub(in crate::path) fn push(&mut self, key: u64, node: u32) {
         let bucket = key >> self.shift;
         if bucket > self.base && bucket - self.base < RING as u64 {
             let slot = bucket as usize % RING;
-            let (word, bit) = (&mut self.occupied[slot / 64], 1 << (slot % 64));
+            let word = &mut self.occupied[slot / 64];
+            let bit = 1 << (slot % 64);
             let entry = Entry { key, node, next: if *word & bit == 0 { END } else { self.heads[slot] } };
             *word |= bit;
             if let Some(vacant) = self.entries.get_mut(self.free as usize) {
@@ -114,7 +121,8 @@ impl Queue {
         while let Some(entry) = self.entries.get_mut(index as usize) {
             self.sorted.push((entry.key, entry.node));
             let next = std::mem::replace(&mut entry.next, self.free);
-            (self.free, index) = (index, next);
+            self.free = index;
+            index = next;
         }
         // Newest on top, so that ties go to the node that has come farthest.
         self.sorted.reverse();
@@ -146,7 +154,9 @@ mod tests {
         for seed in 0..200 {
             let mut random = Random::new(seed, 0, 0);
             let mut queue = Queue::new(1 << random.below(8));
-            let (mut heap, mut last, spread) = (BinaryHeap::new(), 5000_u64, 1 << random.below(16));
+            let spread = 1 << random.below(16);
+            let mut heap = BinaryHeap::new();
+            let mut last = 5000_u64;
             queue.reset(last);
             for node in 0..2000 {
                 if random.below(5) < 3 {

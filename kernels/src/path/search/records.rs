@@ -43,6 +43,14 @@ impl Records {
         Self { dense: vec![Record::default(); dense_nodes], sparse: FxHashMap::default(), stamp: 0 }
     }
 
+    /// Sets aside records for at least so many nodes.
+    #[inline]
+    pub(in crate::path) fn grow(&mut self, dense_nodes: usize) {
+        if self.dense.len() < dense_nodes {
+            *self = Self::new(dense_nodes);
+        }
+    }
+
     pub(in crate::path) fn reserve(&mut self, nodes: usize) {
         self.sparse.reserve(nodes.saturating_sub(self.sparse.len()));
     }
@@ -63,6 +71,11 @@ impl Records {
             sparse.entry(node).or_default()
         }
         self.dense.get_mut(node as usize).unwrap_or_else(|| hashed(&mut self.sparse, node))
+    }
+
+    #[inline(always)]
+    pub(in crate::path) fn prefetch(&self, node: u32) {
+        swarmbench_engine::prefetch(&self.dense, node as usize);
     }
 
     /// The record of `node`, if this search has reached it.

@@ -1,84 +1,75 @@
-//! The fast way: columns in spatial order, ticked a register of ants at a time.
+//! The fast way: columns in bands of rows, ticked a register of ants at a time in one sweep of the field.
+//!
+//! An ant reads three rows of the chemical field and writes one, and the field is 32 bytes an ant, so a
+//! tick with a pass for each step spends most of its time waiting for cache lines. Here a band of the
+//! field is fetched once, in order. Its ants walk, deposit and change bands, and it decays, while it is
+//! in the level 2 cache. No branch depends on an ant, and no tick has a pass that the others lack.
 
+mod bands;
 mod batches;
 mod claims;
 mod decide;
 mod deposit;
+mod exchange;
+mod food_in_view;
 mod look;
-mod order;
-mod sight;
+mod piles;
+mod read_ahead;
+mod region;
+mod selection;
+mod sweep;
 mod walk;
 
-use swarmbench_engine::{Phases, Table, columns};
-use swarmbench_kernels::decay;
+use swarmbench_engine::Phases;
 
-use self::{claims::Claims, order::Order, sight::Sight};
-use super::{Ant, Ground, Mind, Tile, World};
+use self::{bands::Bands, food_in_view::FoodInView, piles::Piles};
+use super::{ant::Ant, ground::Ground, table::AntTable, world::World};
 use crate::scenario::Stepper;
-
-columns! {
-    /// An [`Ant`] with its tiles taken apart, so that each column fills 16-bit lanes.
-    #[derive(Clone, Copy, Debug)]
-    struct Row { id: u32, x: u16, y: u16, home_x: u16, home_y: u16, mind: Mind }
-    struct Columns;
-    struct ColumnsMut;
-}
-
-/// Nothing points at an ant, so the table has no handles.
-type Ants = Table<Row, false>;
-
-impl From<&Ant> for Row {
-    #[inline(always)]
-    fn from(&Ant { id, tile, home, mind }: &Ant) -> Self {
-        Self { id, x: tile.x, y: tile.y, home_x: home.x, home_y: home.y, mind }
-    }
-}
-
-impl From<Row> for Ant {
-    #[inline(always)]
-    fn from(Row { id, x, y, home_x, home_y, mind }: Row) -> Self {
-        Self { id, tile: Tile { x, y }, home: Tile { x: home_x, y: home_y }, mind }
-    }
-}
 
 /// Ticks a [`World`] in columns, with vectors and on all threads. A settled tick allocates nothing.
 #[derive(Debug)]
 pub struct Tuned {
     ground: Ground,
-    ants: Ants,
-    order: Order,
-    sight: Sight,
-    claims: Claims,
+    ants: AntTable,
+    bands: Bands,
+    food_in_view: FoodInView,
+    piles: Piles,
+}
+
+impl Tuned {
+    fn fill(&mut self, ants: &[Ant]) {
+        self.bands.fill(&self.ground.layout, ants, &mut self.ants);
+        self.food_in_view.fill(&self.ground);
+    }
 }
 
 impl Stepper<World> for Tuned {
-    fn load(World { ground, ants: by_birth }: World) -> Self {
-        let mut ants = Ants::new();
-        ants.spawn(by_birth.into_iter().map(|ant| Row::from(&ant)));
-        let mut order = Order::default();
-        order.sort(&mut ants, &ground.layout);
-        Self { order, sight: Sight::of(&ground), claims: Claims::new(ants.len()), ants, ground }
+    fn load(World { ground, ants }: World) -> Self {
+        let mut stepper = Self {
+            ground,
+            ants: AntTable::new(),
+            bands: Bands::default(),
+            food_in_view: FoodInView::default(),
+            piles: Piles::default(),
+        };
+        stepper.fill(&ants);
+        stepper
     }
 
     fn reload(&mut self, world: &World) {
         self.ground.copy_from(&world.ground);
-        self.ants.retain(|_, _| false);
-        self.ants.spawn(world.ants.iter().map(Row::from));
-        self.order.sort(&mut self.ants, &self.ground.layout);
-        self.sight = Sight::of(&self.ground);
+        self.fill(&world.ants);
     }
 
     fn tick(&mut self, phases: Phases) {
-        let Self { ground, ants, order, sight, claims } = self;
-        phases.run("walk", |phase| walk::walk(ants, ground, sight, claims, phase));
-        order.note_step();
-        phases.run("claim", |_| claims.grant(ants.columns_mut().mind, ground, sight));
-        phases.run("deposit", |phase| deposit::deposit(ants.columns(), ground, order, phase));
-        phases.run("food", |_| ground.eat_and_regrow(|ground, pile| sight.add_pile(ground, pile)));
-        ground.decay_and_advance(phases, decay::vectors);
-        if Order::is_due(ground) {
-            phases.run("sort", |_| order.sort(ants, &ground.layout));
-        }
+        let Self { ground, ants, bands, food_in_view, piles } = self;
+        sweep::sweep(ants, bands, ground, food_in_view, phases);
+        phases.run("claim", |phase| claims::move_crumbs(bands, ground, food_in_view, phase));
+        phases.run("food", |phase| {
+            ground.eat();
+            piles.regrow(ground, food_in_view, phase);
+        });
+        ground.advance();
     }
 
     fn audit(&mut self) {

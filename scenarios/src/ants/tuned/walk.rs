@@ -1,136 +1,161 @@
-//! The phase `walk`: for a batch of ants at a time, look, step, and note the few claims.
+//! The ants of a band walk. For a batch at a time they look and step, and their few claims are noted.
 
-use std::ops::Range;
-
-use rayon::prelude::*;
-use swarmbench_engine::{Phase, vectorised};
+use swarmbench_engine::{prefetch, prefetch_far, vectorised};
 
 use super::{
-    Ants, Claims, ColumnsMut, Sight,
-    batches::{self, BATCH},
-    claims::Bid,
-    decide::decide,
-    look::Views,
+    batches::{BATCH, batches},
+    decide::{Decision, Rules},
+    look::{Surface, Views},
+    read_ahead::ReadAhead,
+    region::Region,
+    selection::Selection,
+    sweep::Shared,
 };
-use crate::ants::{Ant, Ground, Mind, Tile, ant::opposite, dice::Roll};
+use crate::ants::{
+    ant::{Ant, Mind, Tile, opposite},
+    food::AntClaim,
+    ground::Ground,
+    layout::Walls,
+    random::Roll,
+    table::AntColumnsMut,
+};
 
-/// The least job is worth waking a worker for. The greatest makes its first batch, which nothing
-/// has fetched ahead, under 1% of it.
-const JOB_ANTS: Range<usize> = 16 * BATCH..128 * BATCH;
-
-/// More jobs than threads let a thread that finishes early take work from one that was held up.
-const JOBS_PER_THREAD: usize = 4;
-
-pub(super) const SCRATCH_BYTES: usize = size_of::<Scratch>();
-
-struct Scratch {
+/// One job's memory, which is small enough for its stack.
+#[repr(align(64))]
+pub(super) struct Walker {
     views: Views,
     rolls: [Roll; BATCH],
-    /// 1 for an ant that may have something to claim.
-    may_claim: [u8; BATCH],
+    /// 1 for an ant of the batch that may have something to claim.
+    may_claim: [u16; BATCH],
+    /// Such ants of earlier batches. They wait here while the food around them is fetched.
+    claimants: Selection,
 }
 
-pub(super) fn walk(ants: &mut Ants, ground: &Ground, sight: &Sight, claims: &Claims, phase: Phase) {
-    let even_share = ants.len() / (JOBS_PER_THREAD * rayon::current_num_threads());
-    let job_ants = even_share.next_multiple_of(BATCH).clamp(JOB_ANTS.start, JOB_ANTS.end);
-    // An ant reads only the ground, which no job changes, and writes only its own row.
-    ants.par_chunks_mut(job_ants).for_each(|(first_row, ants)| {
-        let job = Job { first_row, ants, ground, sight };
-        phase.job(|| {
-            claims.by_thread.with(|bids, arena| {
-                let scratch = arena.alloc_with(Scratch::new);
-                vectorised(
-                    #[inline(always)]
-                    || job.run(scratch, bids),
-                );
-            });
-        });
-    });
-}
+pub(super) fn walk(
+    region: &mut Region,
+    band: usize,
+    shared: Shared,
+    walker: &mut Walker,
+    read_ahead: &mut ReadAhead,
+) {
+    let ground = shared.ground;
+    let first_tile = region.first_tile() as u32;
+    let width = ground.layout.width() as u32;
+    let random = ground.random;
+    let food_in_view = &shared.food_in_view.bits[..];
+    let next_words = food_in_view.get((band + 1) * region.band_tiles / 32..).unwrap_or_default();
+    let next_words = &next_words[..next_words.len().min(region.band_tiles / 32)];
+    let batch_words = next_words.len().div_ceil(region.ants_of(band).len().div_ceil(BATCH).max(1));
+    vectorised(
+        #[inline(always)]
+        || {
+            for (batch, rows) in batches(region.ants_of(band)).enumerate() {
+                for word in (0..batch_words).step_by(16) {
+                    prefetch_far(next_words, batch * batch_words + word);
+                }
+                fetch_batch(&region.ants, rows.end);
+                let surface = Surface { chemical: region.chemical, food_in_view, first_tile, width };
+                let ants = region.ants.part(rows.clone());
+                walker.views.look(&ants, surface, read_ahead);
+                // A loop of its own, because one 32-bit value would halve the lanes of the next.
+                for (roll, &id) in walker.rolls.iter_mut().zip(&*ants.id) {
+                    *roll = random.roll(id);
+                }
+                walker.step(ants.x, ants.y, [ants.home_x, ants.home_y], ants.mind, ground);
 
-struct Job<'a> {
-    first_row: usize,
-    ants: ColumnsMut<'a>,
-    ground: &'a Ground,
-    sight: &'a Sight,
-}
-
-impl Job<'_> {
-    #[inline(always)]
-    fn run(mut self, scratch: &mut Scratch, bids: &mut Vec<Bid>) {
-        let (count, width, dice) =
-            (self.ants.id.len(), self.ground.chemical.width() as u32, self.ground.dice);
-        scratch.views.advance(&self.ants, batches::at(0, count), width);
-        for (rows, next) in batches::with_next(0..count) {
-            scratch.views.advance(&self.ants, next, width);
-            scratch.views.look(self.ground, self.sight, rows.len());
-            // A loop of its own, because one 32-bit value would halve the lanes of the next.
-            for (roll, &id) in scratch.rolls.iter_mut().zip(&self.ants.id[rows.clone()]) {
-                *roll = dice.roll(id);
+                let earlier = walker.claimants.rows().len();
+                walker.may_claim[rows.len()..].fill(0);
+                walker.claimants.add(rows.start, &walker.may_claim, |may_claim| may_claim != 0);
+                for &row in &walker.claimants.rows()[earlier..] {
+                    fetch_food(&region.ants, row as usize, ground);
+                }
+                if !walker.claimants.has_room() {
+                    note_claims(region, &mut walker.claimants, shared);
+                }
             }
-            let ColumnsMut { x, y, home_x, home_y, mind, .. } = &mut self.ants;
-            let home = [&home_x[rows.clone()], &home_y[rows.clone()]];
-            scratch.step(
-                &mut x[rows.clone()],
-                &mut y[rows.clone()],
-                home,
-                &mut mind[rows.clone()],
-                self.ground,
-            );
-            self.note_claims(rows, &mut scratch.may_claim, bids);
-        }
-    }
+        },
+    );
+    note_claims(region, &mut walker.claimants, shared);
+}
 
-    /// About one ant in a hundred has a claim, so flags are tested eight at a time.
+/// Starts loading the batch of ants from `first` on.
+#[inline(always)]
+fn fetch_batch(ants: &AntColumnsMut, first: usize) {
     #[inline(always)]
-    fn note_claims(&self, rows: Range<usize>, may_claim: &mut [u8; BATCH], bids: &mut Vec<Bid>) {
-        may_claim[rows.len()..].fill(0);
-        for (first, flags) in (rows.start..).step_by(64).zip(may_claim.as_chunks::<64>().0) {
-            // The product moves the lowest bit of each byte into the top byte.
-            let bits = |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-            let mut flagged = flags.as_chunks().0.iter().rev().fold(0, |word, flags| word << 8 | bits(flags));
-            while flagged != 0 {
-                bids.extend(self.bid(first + flagged.trailing_zeros() as usize));
-                flagged &= flagged - 1;
-            }
-        }
+    fn lines<T>(column: &[T], first: usize) {
+        (0..BATCH).step_by(64 / size_of::<T>()).for_each(|row| prefetch(column, first + row));
     }
+    lines(ants.id, first);
+    lines(ants.x, first);
+    lines(ants.y, first);
+    lines(ants.home_x, first);
+    lines(ants.home_y, first);
+    lines(ants.mind, first);
+}
 
-    /// The claim that the ant at `row` made before its step, by the reference's own rule.
-    #[inline(always)]
-    fn bid(&self, row: usize) -> Option<Bid> {
-        let mut ant = Ant::from(self.ants.get(row));
+/// Starts loading the crumbs that the ant at `row` saw before its step.
+#[inline(always)]
+fn fetch_food(ants: &AntColumnsMut, row: usize, ground: &Ground) {
+    let mind = ants.mind[row];
+    let tile = Tile { x: ants.x[row], y: ants.y[row] }.beside(opposite(mind.heading()));
+    let width = ground.food.width();
+    let here = if mind.is_carrying() { width } else { ground.index(tile) };
+    for index in [here - width, here, here + width] {
+        prefetch_far(ground.food.cells(), index);
+    }
+}
+
+/// Gives the bands the claims that `claimants` made before their step, by the reference's own rules.
+fn note_claims(region: &mut Region, claimants: &mut Selection, Shared { ground, height, .. }: Shared) {
+    let first_ant = region.first_ant() as u32;
+    for &row in claimants.take(claimants.rows().len()) {
+        let mut ant = Ant::from(region.ants.get(row as usize));
         ant.tile = ant.tile.beside(opposite(ant.mind.heading()));
-        let claim = match ant.mind.is_carrying() {
-            true => self.ground.claim_storage(&ant),
-            false => self.ground.claim_crumb(ant.tile),
+        let claim =
+            if ant.mind.is_carrying() { ground.claim_storage(&ant) } else { ground.claim_crumb(ant.tile) };
+        let Some(claim) = claim else { continue };
+        let band = match claim.crumb() {
+            Some(tile) => tile / region.band_tiles,
+            None => height.band_of_ant(Walls::of_nest(ant.home).last.y),
         };
-        Some(Bid { claim: claim?, id: ant.id, row: (self.first_row + row) as u32 })
+        region.band(band).claims.push(AntClaim { claim, id: ant.id, row: first_ant + row });
     }
 }
 
-impl Scratch {
-    fn new() -> Self {
-        Self { views: Views::new(), rolls: [Roll::default(); BATCH], may_claim: [0; BATCH] }
+impl Walker {
+    pub(super) fn new() -> Self {
+        Self {
+            views: Views::new(),
+            rolls: [Roll::default(); BATCH],
+            may_claim: [0; BATCH],
+            claimants: Selection::new(),
+        }
     }
 
     /// The columns that change are arguments of their own, which tells the compiler that they do
     /// not overlap.
     #[inline(always)]
     fn step(&mut self, x: &mut [u16], y: &mut [u16], home: [&[u16]; 2], mind: &mut [Mind], ground: &Ground) {
-        let (parameters, surface, count) = (ground.parameters, ground.layout.surface(), x.len().min(BATCH));
-        let (y, home_x, home_y, mind) =
-            (&mut y[..count], &home[0][..count], &home[1][..count], &mut mind[..count]);
+        let break_cycles = ground.parameters.break_cycles;
+        let rules = Rules::new(&ground.parameters, ground.layout.surface());
+        let count = x.len().min(BATCH);
+        let y = &mut y[..count];
+        let home_x = &home[0][..count];
+        let home_y = &home[1][..count];
+        let mind = &mut mind[..count];
         let Views { chemical: [north, east, south, west], sees_food, .. } = &self.views;
         for at in 0..count {
-            let (tile, home) = (Tile { x: x[at], y: y[at] }, Tile { x: home_x[at], y: home_y[at] });
+            let tile = Tile { x: x[at], y: y[at] };
+            let home = Tile { x: home_x[at], y: home_y[at] };
             let mut ant = Ant { id: 0, tile, home, mind: mind[at] };
             let chemical = [north[at], east[at], south[at], west[at]];
-            let (step, may_claim) =
-                decide(&ant, chemical, sees_food[at] != 0, self.rolls[at], &parameters, surface);
-            ant.take(step, parameters.break_cycles);
-            (x[at], y[at], mind[at], self.may_claim[at]) =
-                (ant.tile.x, ant.tile.y, ant.mind, may_claim.into());
+            let Decision { step, may_claim } =
+                rules.decide(&ant, chemical, sees_food[at] != 0, self.rolls[at]);
+            ant.take(step, break_cycles);
+            x[at] = ant.tile.x;
+            y[at] = ant.tile.y;
+            mind[at] = ant.mind;
+            self.may_claim[at] = may_claim.into();
         }
     }
 }

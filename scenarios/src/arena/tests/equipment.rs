@@ -42,10 +42,10 @@ fn equipment_is_fetched_only_by_bots_with_no_enemy_near() {
 fn the_rifles_share_a_slot_and_only_an_empty_one_is_given_up() {
     let gear = |rounds| {
         let mut world = with_pad(empty(""), 0.5, LASER_RIFLE);
-        world.enter(RED, 0.0, RANGED, SHARD_RIFLE).arms.resources.ammunition = rounds;
+        world.enter(RED, 0.0, RANGED, SHARD_RIFLE).ability_state.resources.ammunition = rounds;
         let world = world.after(1);
         assert_eq!(world.validate(), Ok(()));
-        (world.units[RED].gear().kit & !(SWORD | CHARGE), world.units[RED].arms.resources.ammunition)
+        (world.units[RED].gear().kit & !(SWORD | CHARGE), world.units[RED].ability_state.resources.ammunition)
     };
     assert_eq!([gear(1), gear(0)], [(SHARD_RIFLE, 1), (LASER_RIFLE, 40)]);
 }
@@ -57,7 +57,7 @@ fn a_pad_serves_one_bot_and_refills_after_its_wait() {
     world.enter(OTHER_RED, 0.5, MELEE, 0);
     let offer = |ticks| {
         let world = world.after(ticks);
-        (world.metric("pickups"), world.items.pads[0].on_pad(world.stage.tick).count_ones())
+        (world.metric("pickups"), world.items.pads[0].on_pad(world.context.tick).count_ones())
     };
     assert_eq!([offer(1), offer(49), offer(50)], [(1.0, 0), (1.0, 0), (1.0, 1)]);
 }
@@ -77,13 +77,13 @@ fn a_destroyed_bot_drops_what_it_picked_up_for_others_to_take() {
     assert_eq!(kits, [SWORD | CHARGE | LASER_RIFLE | THROWER, SWORD | CHARGE]);
     assert_eq!((looted.metric("pickups_from_drops"), looted.validate()), (2.0, Ok(())));
 
-    let mut rusted = fallen;
-    rusted.stage.tick += 900;
-    assert_eq!(rusted.after(100).metric("pickups"), 0.0);
+    let mut expired = fallen;
+    expired.context.tick += 900;
+    assert_eq!(expired.after(100).metric("pickups"), 0.0);
 }
 
 #[test]
-fn a_broken_law_is_noticed_and_changes_the_checksum() {
+fn a_broken_invariant_is_noticed_and_changes_the_checksum() {
     let mut world = empty("");
     world.enter(RED, 0.0, MELEE, SHARD_RIFLE);
     assert_eq!(world.validate(), Ok(()));
@@ -93,13 +93,14 @@ fn a_broken_law_is_noticed_and_changes_the_checksum() {
         assert!(broken.validate().unwrap_err().contains(message), "{message}");
         assert_ne!(broken.checksum(), world.checksum(), "{message}");
     };
-    let holds = |kit| move |world: &mut Arena| world.units[RED].set_gear(Gear { kit, resources: FULL });
+    let holds =
+        |kit| move |world: &mut Arena| world.units[RED].set_gear(Gear { kit, resources: FULL_RESOURCES });
     breaks("pieces of equipment", &holds(SWORD | CHARGE));
     breaks("in one slot", &holds(SWORD | CHARGE | SHARD_RIFLE | LASER_RIFLE));
     breaks("wrong abilities", &holds(SWORD | CHARGE | SHARD_RIFLE | BITE));
-    breaks("were killed", &|world| world.books.tally.respawns += 1);
+    breaks("were killed", &|world| world.counters.counts.respawns += 1);
     breaks("no enemy", &|world| world.units[RED].body.target = OTHER_RED as u32);
     breaks("outside the walls", &|world| world.units[RED].body.position.x = 1000.0);
-    breaks("more than it was born with", &|world| world.units[RED].arms.resources.mana += 1);
+    breaks("more than it was born with", &|world| world.units[RED].ability_state.resources.mana += 1);
     breaks("not gone", &|world| world.units[RED].body.health = 0);
 }

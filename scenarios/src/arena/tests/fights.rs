@@ -7,17 +7,18 @@ fn in_a_duel_a_melee_bot_charges_shoots_and_then_mixes_sword_and_stuns() {
     let mut world = empty("");
     world.enter(RED, 0.0, MELEE, SHARD_RIFLE | THROWER).body.health = TOUGH;
     let foe = &mut world.enter(BLUE, 14.5, RANGED, LASER_RIFLE).body;
-    (foe.health, foe.heading) = (TOUGH, -Vec2::X);
+    foe.health = TOUGH;
+    foe.heading = -Vec2::X;
     let (world, uses) = world.watch(RED, 1200);
 
-    let story = spelled(&uses);
-    let (approach, melee) = story.split_at(story.find('s').unwrap());
-    assert!(approach.starts_with('c') && story.matches('c').count() == 1, "{story}");
-    assert!(approach.matches('r').count() >= 2 && !melee.contains('r'), "{story}");
-    assert!(melee.matches("sts").count() >= 3 && story.matches('t').count() == 4, "{story}");
-    assert!(melee.ends_with("ssssssss") && uses.iter().all(|one| one.fired.is_power_of_two()), "{story}");
-    assert_eq!((world.units[RED].arms.resources.mana, world.metric("stuns")), (0, 4.0));
-    assert!(world.units[RED].arms.resources.ammunition > 30, "it stopped shooting by choice");
+    let sequence = spelled(&uses);
+    let (approach, melee) = sequence.split_at(sequence.find('s').unwrap());
+    assert!(approach.starts_with('c') && sequence.matches('c').count() == 1, "{sequence}");
+    assert!(approach.matches('r').count() >= 2 && !melee.contains('r'), "{sequence}");
+    assert!(melee.matches("sts").count() >= 3 && sequence.matches('t').count() == 4, "{sequence}");
+    assert!(melee.ends_with("ssssssss") && uses.iter().all(|one| one.fired.is_power_of_two()), "{sequence}");
+    assert_eq!((world.units[RED].ability_state.resources.mana, world.metric("stuns")), (0, 4.0));
+    assert!(world.units[RED].ability_state.resources.ammunition > 30, "it stopped shooting by choice");
 }
 
 #[test]
@@ -34,12 +35,12 @@ fn an_animal_runs_in_and_bites_and_has_nothing_else() {
 #[test]
 fn a_bot_out_of_ammunition_turns_to_its_sword() {
     let mut world = empty("");
-    world.enter(RED, 0.0, RANGED, LASER_RIFLE).arms.resources.ammunition = 7;
+    world.enter(RED, 0.0, RANGED, LASER_RIFLE).ability_state.resources.ammunition = 7;
     world.enter_dummy(9.0, RED);
     let (world, uses) = world.watch(RED, 500);
     assert!(spelled(&uses).starts_with("lllcsss"), "{uses:?}");
     assert!(uses[..3].iter().all(|one| one.distance == 9.0), "it stands while it shoots");
-    assert_eq!((world.units[RED].arms.resources.ammunition, world.units[RED].body.main), (1, 0));
+    assert_eq!((world.units[RED].ability_state.resources.ammunition, world.units[RED].body.main), (1, 0));
 }
 
 #[test]
@@ -48,10 +49,12 @@ fn an_elite_beats_an_ordinary_bot_with_the_same_kit_on_either_side() {
         let mut world = empty("");
         world.enter(elite, 0.0, ELITE, SHARD_RIFLE | THROWER).body.target = ordinary as u32;
         let body = &mut world.enter(ordinary, 12.0, MELEE, SHARD_RIFLE | THROWER).body;
-        (body.target, body.heading) = (elite as u32, -Vec2::X);
+        body.target = elite as u32;
+        body.heading = -Vec2::X;
         let ticks =
             (1..60).map(|tens| 10 * tens).find(|&ticks| world.after(ticks).metric("kills") > 0.0).unwrap();
-        let ((end, all_at_once), (_, one_by_one)) = (world.watch(elite, ticks), world.watch(ordinary, ticks));
+        let (end, all_at_once) = world.watch(elite, ticks);
+        let (_, one_by_one) = world.watch(ordinary, ticks);
         assert_eq!(
             [end.metric("kills_per_elite") > 0.0, end.metric("kills_per_ordinary") > 0.0],
             [true, false]
@@ -80,7 +83,7 @@ fn only_an_ordinary_bot_leaves_a_random_delay() {
 #[test]
 fn a_tired_bot_slashes_as_fast_as_its_stamina_returns() {
     let mut world = empty("");
-    world.enter(RED, 0.0, ELITE, 0).arms.resources.stamina = 0;
+    world.enter(RED, 0.0, ELITE, 0).ability_state.resources.stamina = 0;
     world.enter_dummy(1.5, RED);
     assert_eq!(gaps(&world.watch(RED, 250).1, SWORD), [48; 4]);
 }
@@ -91,7 +94,8 @@ fn movement_follows_the_main_ability_alone() {
         let mut world = empty("");
         world.enter(RED, 10.0, temperament, pickups);
         world.enter_dummy(10.0 + start, RED);
-        let (earlier, later) = (world.after(200), world.after(300));
+        let earlier = world.after(200);
+        let later = world.after(300);
         assert_eq!(earlier.units[RED].body.position, later.units[RED].body.position);
         later.distance(RED, BLUE)
     };
@@ -123,7 +127,7 @@ fn a_bot_must_turn_to_its_target_before_it_fires() {
         world.enter_dummy(9.0, RED);
         world.watch(RED, 40).1[0].tick
     };
-    // It turns 6° a tick, and the rifle reaches 15° to either side.
+    // The bot turns 6° a tick, and the rifle reaches 15° to either side.
     assert_eq!([Vec2::X, Vec2::Y, -Vec2::Y, -Vec2::X].map(first_shot), [0, 13, 13, 28]);
 }
 
@@ -146,7 +150,9 @@ fn two_bots_can_destroy_each_other_in_one_tick_and_both_come_back_home() {
     let mut world = empty("");
     for (id, tiles, heading) in [(RED, 0.0, Vec2::X), (BLUE, 1.5, -Vec2::X)] {
         let body = &mut world.enter(id, tiles, MELEE, 0).body;
-        (body.health, body.heading, body.target) = (16, heading, 1 - id as u32);
+        body.health = 16;
+        body.heading = heading;
+        body.target = 1 - id as u32;
     }
     let world = world.after(1);
     assert_eq!((world.metric("kills"), world.after(90).metric("respawns")), (2.0, 0.0));
@@ -154,7 +160,7 @@ fn two_bots_can_destroy_each_other_in_one_tick_and_both_come_back_home() {
     assert_eq!((back.metric("respawns"), back.validate()), (2.0, Ok(())));
     for id in [RED, BLUE] {
         let Body { position, health, .. } = back.units[id].body;
-        assert!(health == 240 && position.distance(back.stage.posts[id].home) < 9.0);
+        assert!(health == 240 && position.distance(back.context.spawn_points[id].home) < 9.0);
     }
 }
 

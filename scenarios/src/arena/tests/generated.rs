@@ -1,9 +1,9 @@
-//! Whole worlds: what must be seen, and that `tuned` gives the world that `reference` does.
+//! Whole worlds: what must be seen, and that each variant gives the world that `reference` does.
 
 use swarmbench_engine::Random;
 
 use super::*;
-use crate::arena::{deciding_units, settle};
+use crate::arena::{settle, snapshot::deciding_units};
 
 #[test]
 fn every_ability_is_used_elites_kill_more_and_ranged_bots_keep_their_distance() {
@@ -18,35 +18,37 @@ fn every_ability_is_used_elites_kill_more_and_ranged_bots_keep_their_distance() 
 }
 
 #[test]
-fn tuned_agrees_at_awkward_sizes_parameters_and_thread_counts() {
+fn variants_agree_at_awkward_sizes_parameters_and_thread_counts() {
     for (seed, size) in (0..).zip([1, 2, 3, 31, 33, 53, 64, 65, 97, 500, 4097, 17_001]) {
         let mut random = Random::new(seed, 0, 0);
         let setup =
             ["elite-share", "ranged-share", "animal-share"].iter().fold(setup(size, seed), |setup, name| {
                 setup.with(name, [0.0, 0.2, 0.7, 1.0][random.below(4) as usize]).unwrap()
             });
-        let (world, ticks) = (Arena::new(&setup).unwrap(), (2_000_000 / size).clamp(400, 2000));
+        let world = Arena::new(&setup).unwrap();
+        let ticks = (2_000_000 / size).clamp(400, 2000);
         let expected = advanced::<_, Reference>(world.clone(), ticks);
         assert_eq!(expected.validate(), Ok(()));
         for threads in [1, 2 + random.below(4) as usize] {
-            assert_same(&expected, &on_threads(threads, || advanced::<_, Tuned>(world.clone(), ticks)));
+            for run in [advanced::<_, Typical>, advanced::<_, Tuned>] {
+                assert_same(&expected, &on_threads(threads, || run(world.clone(), ticks)));
+            }
         }
     }
 }
 
 #[test]
-fn a_tiled_world_is_lawful_and_is_ticked_alike_in_many_jobs_and_after_a_reload() {
-    let stage = Arena::new(&setup(60_001, 2)).unwrap().stage;
-    let world = settle::settled(stage, 4, &|_| ());
+fn a_tiled_world_is_valid_and_is_ticked_alike_in_many_jobs_and_after_a_reload() {
+    let context = Arena::new(&setup(60_001, 2)).unwrap().context;
+    let world = settle::settled(context, 4, &|_| ());
     let expected = advanced::<_, Reference>(world.clone(), 40);
     assert_eq!(expected.validate(), Ok(()));
     assert!(expected.metric("kills") > 500.0 && expected.metric("pickups") > 500.0);
     on_threads(3, || {
         for first in [Arena::new(&setup(5, 1)).unwrap(), expected.clone()] {
-            let mut stepper = Tuned::load(first);
-            stepper.reload(&world);
-            (0..40).for_each(|_| stepper.tick(Phases::default()));
-            assert_same(&expected, &stepper.world());
+            for run in [reloaded::<_, Typical>, reloaded::<_, Tuned>] {
+                assert_same(&expected, &run(first.clone(), &world, 40));
+            }
         }
     });
 }
@@ -55,7 +57,7 @@ fn a_tiled_world_is_lawful_and_is_ticked_alike_in_many_jobs_and_after_a_reload()
 fn a_settled_world_is_as_busy_as_it_will_ever_be() {
     let settled = Arena::settled(&setup(2000, 3), &|_| ()).unwrap();
     let mut late = advanced::<_, Tuned>(settled.clone(), 20_000);
-    late.books = Books::new(census::equipment(&late), census::destroyed(&late));
+    late.counters = Counters::new(metrics::equipment(&late), metrics::destroyed(&late));
     let [early, late] = [settled, late].map(|world| advanced::<_, Tuned>(world, 1000));
     for name in ["uses_sword", "uses_shard_rifle", "pickups", "kills"] {
         let ratio = early.metric(name) / late.metric(name);
@@ -72,7 +74,11 @@ fn shares_give_the_units_that_they_name() {
     );
     assert_eq!([0.0, 1.0].map(|share| world("elite-share", share).metric("elites")), [0.0, 100.0]);
     let ranged = |share| {
-        world("ranged-share", share).units.iter().filter(|unit| unit.arms.temperament.prefers_range()).count()
+        world("ranged-share", share)
+            .units
+            .iter()
+            .filter(|unit| unit.ability_state.temperament.prefers_range())
+            .count()
     };
     assert_eq!([0.0, 1.0].map(ranged), [0, 100]);
 }

@@ -10,12 +10,16 @@ use swarmbench_engine::Phases;
 use swarmbench_kernels::ability::{self, Mask, Temperament};
 
 use super::{
-    Arena, Reference, Tuned,
-    armoury::{FULL, Gear},
+    ability_row::FULL_RESOURCES,
+    ability_table::Gear,
     body::Body,
-    books::Books,
-    census,
-    unit::{Stored, Unit},
+    counters::Counters,
+    metrics,
+    reference::Reference,
+    tuned::Tuned,
+    typical::Typical,
+    unit::{Unit, UnitStorage},
+    world::Arena,
 };
 use crate::scenario::{Scenario, Setup, Stepper, testing::*};
 
@@ -37,7 +41,7 @@ const OTHER_RED: usize = 2;
 const ANIMAL: usize = 32;
 
 /// Longer than any test, as a stun or as the wait for a respawn.
-const FOR_GOOD: u16 = 50_000;
+const FOREVER: u16 = 50_000;
 
 /// More than any test's damage.
 const TOUGH: u16 = 60_000;
@@ -50,8 +54,8 @@ fn setup(size: usize, seed: u64) -> Setup {
 fn empty(preset: &str) -> Arena {
     let mut world = Arena::new(&setup(32, 1).with_preset(preset).unwrap()).unwrap();
     for unit in &mut world.units {
-        unit.set_body(Body { stun: FOR_GOOD, ..Body::ABSENT });
-        unit.set_gear(Gear { kit: 0, resources: FULL });
+        unit.set_body(Body { stun: FOREVER, ..Body::ABSENT });
+        unit.set_gear(Gear { kit: 0, resources: FULL_RESOURCES });
     }
     world.items.pads.iter_mut().for_each(|pad| pad.kit = 0);
     world
@@ -67,50 +71,62 @@ fn at(tiles: f32) -> Vec2 {
 struct Use {
     tick: u64,
     fired: Mask,
-    /// To its target.
+    /// The distance to the unit's target.
     distance: f32,
 }
 
 impl Arena {
     /// Brings unit `id` in, facing along the line, with `pickups` besides what it is born with.
     fn enter(&mut self, id: usize, tiles: f32, temperament: Temperament, pickups: Mask) -> &mut Unit {
-        let mut unit = Unit::new(&self.stage, id);
-        (unit.body.position, unit.body.goal, unit.body.heading) = (at(tiles), at(tiles), Vec2::X);
-        unit.arms.temperament = temperament;
-        unit.set_gear(Gear { kit: unit.gear().kit | pickups, resources: FULL });
+        let mut unit = Unit::new(&self.context, id);
+        unit.body.position = at(tiles);
+        unit.body.goal = at(tiles);
+        unit.body.heading = Vec2::X;
+        unit.ability_state.temperament = temperament;
+        unit.set_gear(Gear { kit: unit.gear().kit | pickups, resources: FULL_RESOURCES });
         self.units[id] = unit;
-        self.books = Books::new(census::equipment(self), census::destroyed(self));
+        self.counters = Counters::new(metrics::equipment(self), metrics::destroyed(self));
         &mut self.units[id]
     }
 
     /// Brings in a blue bot that does nothing and outlasts the test, as the target of `attacker`.
     fn enter_dummy(&mut self, tiles: f32, attacker: usize) {
         let body = &mut self.enter(BLUE, tiles, MELEE, 0).body;
-        (body.health, body.stun) = (TOUGH, FOR_GOOD);
+        body.health = TOUGH;
+        body.stun = FOREVER;
         self.units[attacker].body.target = BLUE as u32;
     }
 
-    /// So many ticks later, as both variants agree.
+    /// So many ticks later, as all variants agree.
     fn after(&self, ticks: usize) -> Self {
         let expected = ticked::<_, Reference>(self.clone(), ticks);
+        assert_same(&expected, &ticked::<_, Typical>(self.clone(), ticks));
         assert_same(&expected, &ticked::<_, Tuned>(self.clone(), ticks));
         expected
     }
 
-    /// The same, with all that unit `id` fired, which shows as cooldowns that rose.
+    /// As [`Self::after`], with all that unit `id` fired, which shows as cooldowns that rose.
     fn watch(&self, id: usize, ticks: usize) -> (Self, Vec<Use>) {
-        let (mut stepper, mut before, mut uses) = (Tuned::load(self.clone()), self.clone(), Vec::new());
+        let mut stepper = Tuned::load(self.clone());
+        let mut before = self.clone();
+        let mut uses = Vec::new();
         for _ in 0..ticks {
             stepper.tick(Phases::default());
             let world = stepper.world();
-            let (old, new) = (&before.units[id], &world.units[id]);
-            let was =
-                |row| old.arms.abilities.iter().find(|held| held.row == row).map_or(0, |held| held.cooldown);
-            let risen = new.arms.abilities.iter().filter(|held| held.cooldown > was(held.row));
+            let old = &before.units[id];
+            let new = &world.units[id];
+            let was = |row| {
+                old.ability_state
+                    .abilities
+                    .iter()
+                    .find(|held| held.row == row)
+                    .map_or(0, |held| held.cooldown)
+            };
+            let risen = new.ability_state.abilities.iter().filter(|held| held.cooldown > was(held.row));
             let fired = risen.fold(0, |mask, held| mask | 1 << held.row);
             if fired != 0 {
                 let distance = old.body.position.distance(new.body.goal);
-                uses.push(Use { tick: before.stage.tick, fired, distance });
+                uses.push(Use { tick: before.context.tick, fired, distance });
             }
             before = world;
         }

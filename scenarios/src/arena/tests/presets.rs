@@ -37,7 +37,7 @@ fn a_unit_sees_as_far_as_its_longest_ability_reaches() {
 #[test]
 fn an_elite_pays_for_its_abilities_in_the_order_of_the_table() {
     let mut world = empty("[[ability]]\nname = 'bolt'\nmax-range = 9\nmana = 25");
-    world.enter(RED, 0.0, ELITE, THROWER).arms.resources.mana = 30;
+    world.enter(RED, 0.0, ELITE, THROWER).ability_state.resources.mana = 30;
     world.enter_dummy(5.0, RED);
     let world = world.after(50);
     assert_eq!([world.metric("uses_energy_thrower"), world.metric("uses_bolt")], [1.0, 0.0]);
@@ -62,8 +62,8 @@ fn a_bad_row_is_refused_with_its_line_and_cause() {
         ("name = 'sword'\nslot = 'hand'", 2, "its source must be \"pickup\""),
         ("name = 'rocket charge'\nrole = 'support'", 2, "has a speed"),
     ] {
-        let found = refusal(&format!("[[ability]]\n{keys}"));
-        assert!(found.0 == line && found.1.contains(cause), "{keys}: {found:?}");
+        let (found_line, message) = refusal(&format!("[[ability]]\n{keys}"));
+        assert!(found_line == line && message.contains(cause), "{keys}: {found_line}: {message}");
     }
     assert!(refusal("[ability]\nname = 'sword'").1.contains("expected a sequence"));
     assert!(refusal("[[abilities]]\nname = 'sword'").1.contains("did you mean `ability`"));
@@ -85,8 +85,8 @@ fn the_variants_agree_on_random_tables_with_extreme_numbers() {
         );
         let new = (0..seed % 11).map(|row| format!("new{row}"));
         for name in built_in.map(String::from).into_iter().take(seed as usize % 7).chain(new) {
-            let (role, source) =
-                (pick(&["melee", "ranged", "support", "charge"]), pick(&["start", "pickup", "animal"]));
+            let role = pick(&["melee", "ranged", "support", "charge"]);
+            let source = pick(&["start", "pickup", "animal"]);
             preset += &format!("[[ability]]\nname = '{name}'\nrole = '{role}'\nsource = '{source}'\n");
             for (key, values) in [
                 ("min-range", &["0", "0.5"][..]),

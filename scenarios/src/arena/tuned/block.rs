@@ -4,19 +4,29 @@
 //! columns would be twenty, and no loop has a bound to check or a rest to finish.
 
 use glam::{Vec2, vec2};
+use swarmbench_engine::prefetch_far;
 use swarmbench_kernels::ability::{self, Mask, Resources, Temperament};
 
 use crate::arena::{
-    armoury::Gear,
+    ability_table::Gear,
     body::{Body, NOBODY},
-    unit::Stored,
+    layout::Team,
+    unit::UnitStorage,
 };
 
 pub(super) const LANES: usize = 64;
 
 pub(super) type Lanes<T> = [T; LANES];
 
-/// All but the positions, which other units read, and the cooldowns, whose number varies.
+/// Starts loading a column.
+#[inline(always)]
+pub(super) fn fetch<T>(column: &Lanes<T>) {
+    for line in 0..size_of::<T>() {
+        prefetch_far(column, line * LANES / size_of::<T>());
+    }
+}
+
+/// All fields but the positions, which other units read, and the cooldowns, whose number varies.
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 pub(super) struct Block {
@@ -35,16 +45,16 @@ pub(super) struct Block {
     pub(super) stamina: Lanes<u16>,
     pub(super) main: Lanes<i8>,
     pub(super) temperament: Lanes<Temperament>,
-    pub(super) is_animal: Lanes<bool>,
+    pub(super) team: Lanes<Team>,
 }
 
-/// The cooldowns of one ability in one block. Those of a unit that does not hold it mean nothing.
+/// The cooldowns of one ability in one block. The cooldown of a unit without the ability means nothing.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 pub(super) struct Cooldowns(pub(super) Lanes<u16>);
 
 impl Block {
-    /// Destroyed units. Those past the world's last never look, and so never respawn.
+    /// A block of destroyed units. Lanes past the world's last unit never look, and so never respawn.
     pub(super) fn empty() -> Self {
         Self {
             target: [NOBODY; LANES],
@@ -62,8 +72,37 @@ impl Block {
             stamina: [0; LANES],
             main: [-1; LANES],
             temperament: [Temperament::default(); LANES],
-            is_animal: [false; LANES],
+            team: [Team::Wild; LANES],
         }
+    }
+
+    /// Starts loading the first third of the block.
+    #[inline(always)]
+    pub(super) fn fetch_targets_and_headings(&self) {
+        fetch(&self.target);
+        fetch(&self.heading_x);
+        fetch(&self.heading_y);
+    }
+
+    /// Starts loading the second third.
+    #[inline(always)]
+    pub(super) fn fetch_goals_and_health(&self) {
+        fetch(&self.goal_x);
+        fetch(&self.goal_y);
+        fetch(&self.health);
+        fetch(&self.stun);
+    }
+
+    /// Starts loading the last third.
+    #[inline(always)]
+    pub(super) fn fetch_gear(&self) {
+        let Self { busy, boost, kit, ammunition, mana, stamina, .. } = self;
+        for column in [busy, boost, kit, ammunition, mana, stamina] {
+            fetch(column);
+        }
+        fetch(&self.main);
+        fetch(&self.temperament);
+        fetch(&self.team);
     }
 
     #[inline(always)]
@@ -82,6 +121,11 @@ impl Block {
     }
 
     #[inline(always)]
+    pub(super) fn is_animal(&self, lane: usize) -> bool {
+        self.team[lane] == Team::Wild
+    }
+
+    #[inline(always)]
     pub(super) fn gear(&self, lane: usize) -> Gear {
         Gear {
             kit: self.kit[lane],
@@ -92,7 +136,9 @@ impl Block {
     #[inline(always)]
     pub(super) fn set_resources(&mut self, lane: usize, resources: Resources) {
         let Resources { ammunition, mana, stamina, .. } = resources;
-        (self.ammunition[lane], self.mana[lane], self.stamina[lane]) = (ammunition, mana, stamina);
+        self.ammunition[lane] = ammunition;
+        self.mana[lane] = mana;
+        self.stamina[lane] = stamina;
     }
 }
 
@@ -100,13 +146,13 @@ impl Block {
 #[derive(Debug)]
 pub(super) struct Lane<'a> {
     pub(super) block: &'a mut Block,
-    /// The block's, by row.
+    /// The block's cooldowns, by row of the ability table.
     pub(super) cooldowns: &'a mut [Cooldowns],
     pub(super) position: &'a mut Vec2,
     pub(super) lane: usize,
 }
 
-impl Stored for Lane<'_> {
+impl UnitStorage for Lane<'_> {
     #[inline(always)]
     fn body(&self) -> Body {
         self.block.body(self.lane, *self.position)
@@ -114,12 +160,19 @@ impl Stored for Lane<'_> {
 
     #[inline(always)]
     fn set_body(&mut self, body: Body) {
-        let (block, lane) = (&mut *self.block, self.lane);
+        let block = &mut *self.block;
+        let lane = self.lane;
         *self.position = body.position;
-        (block.heading_x[lane], block.heading_y[lane]) = body.heading.into();
-        (block.goal_x[lane], block.goal_y[lane]) = body.goal.into();
-        (block.target[lane], block.health[lane], block.stun[lane]) = (body.target, body.health, body.stun);
-        (block.busy[lane], block.boost[lane], block.main[lane]) = (body.busy, body.boost, body.main);
+        block.heading_x[lane] = body.heading.x;
+        block.heading_y[lane] = body.heading.y;
+        block.goal_x[lane] = body.goal.x;
+        block.goal_y[lane] = body.goal.y;
+        block.target[lane] = body.target;
+        block.health[lane] = body.health;
+        block.stun[lane] = body.stun;
+        block.busy[lane] = body.busy;
+        block.boost[lane] = body.boost;
+        block.main[lane] = body.main;
     }
 
     #[inline(always)]

@@ -1,99 +1,110 @@
-//! The fast way: blocks of columns that are ticked a register of units at a time, and grids over
-//! only what this tick's lookers can see.
+//! The fast way: blocks of columns that are ticked a register of units at a time, and lookers that
+//! search a register at a time, with no grid to build.
 
 mod act;
 mod block;
-mod scout;
-mod spans;
+mod bounds;
+mod box_tree;
+mod errands;
+mod look;
+mod motion;
+mod search;
 mod strike;
-mod troops;
+mod units;
 
 use rayon::prelude::*;
-use swarmbench_engine::Phases;
-use swarmbench_kernels::neighbours::NeighbourGrid;
+use swarmbench_engine::{PerJob, Phases};
 
-use self::{scout::Scouts, strike::Outbox, troops::Troops};
+use self::{errands::ReachedItem, look::Looks, strike::JobHits, units::Units};
 use super::{
-    Arena,
-    books::{Books, Tally},
+    context::Context,
+    counters::{Counters, Counts},
     items::Items,
-    stage::Stage,
+    world::Arena,
 };
 use crate::scenario::Stepper;
 
 /// Ticks an [`Arena`] in columns, with vectors and on all threads. A settled tick allocates nothing.
 #[derive(Debug)]
 pub struct Tuned {
-    stage: Stage,
+    context: Context,
     items: Items,
-    books: Books,
-    troops: Troops,
-    pads: NeighbourGrid,
-    scouts: Scouts,
-    /// One of each for each company.
-    outboxes: Vec<Outbox>,
-    tallies: Vec<Tally>,
+    counters: Counters,
+    units: Units,
+    looking: Looks,
+    /// The hits and the counts of each job of `act`.
+    hits_by_job: PerJob<JobHits>,
+    job_counts: PerJob<Counts>,
 }
 
 impl Stepper<Arena> for Tuned {
-    fn load(Arena { stage, items, books, units }: Arena) -> Self {
-        let troops = Troops::new(&units, &items.drops, &stage);
-        let outboxes: Vec<_> = troops.company_sizes().map(Outbox::new).collect();
-        let tallies = vec![Tally::default(); outboxes.len()];
+    fn load(Arena { context, items, counters, units: by_id }: Arena) -> Self {
+        let units = Units::new(&by_id, &items.drops, &context);
+        let hits_by_job: PerJob<_> = units.slice_sizes().map(JobHits::new).collect();
+        let job_counts = PerJob::new(hits_by_job.len(), |_| Counts::default());
         Self {
-            pads: items.pad_grid(),
-            scouts: Scouts::new(&stage),
-            outboxes,
-            tallies,
-            troops,
-            stage,
+            looking: Looks::new(&context, &items),
+            hits_by_job,
+            job_counts,
+            units,
+            context,
             items,
-            books,
+            counters,
         }
     }
 
     fn reload(&mut self, world: &Arena) {
-        let shape = |stage: &Stage| (stage.layout.units(), stage.armoury.abilities.len());
-        if shape(&self.stage) != shape(&world.stage) {
-            return *self = Self::load(world.clone());
+        let shape = |context: &Context| (context.layout.units(), context.ability_table.abilities.len());
+        if shape(&self.context) != shape(&world.context) {
+            *self = Self::load(world.clone());
+            return;
         }
-        (self.stage, self.books, self.pads) =
-            (world.stage.clone(), world.books.clone(), world.items.pad_grid());
+        self.context = world.context.clone();
+        self.counters = world.counters.clone();
+        self.looking = Looks::new(&world.context, &world.items);
         self.items.pads.clone_from(&world.items.pads);
         self.items.drops.clone_from(&world.items.drops);
-        self.troops.fill(&world.units, &world.items.drops, &world.stage);
+        self.units.fill(&world.units, &world.items.drops, &world.context);
     }
 
     fn tick(&mut self, phases: Phases) {
-        let Self { stage, items, books, troops, pads, scouts, outboxes, tallies } = self;
-        books.begin_tick();
-        phases.run("look", |phase| scouts.look(troops, stage, items, pads, phase));
+        let Self { context, items, counters, units, looking, hits_by_job, job_counts } = self;
+        counters.begin_tick();
+        phases.run("look", |phase| looking.look(units, context, items, phase));
         phases.run("take", |_| {
-            for &(id, place) in scouts.takings() {
-                items.hand_over(place, &mut troops.lane(id as usize), stage, &mut books.tally);
+            looking.reached_items().for_each(|reached| units.prefetch_gear(reached.id));
+            for &ReachedItem { id, place } in looking.reached_items() {
+                items.hand_over(place, &mut units.lane(id), context, &mut counters.counts);
             }
         });
         phases.run("act", |phase| {
-            let (companies, seen) = troops.companies();
-            companies.zip(&mut *outboxes).zip(&mut *tallies).for_each(|((company, outbox), tally)| {
-                *tally = phase.job(|| act::act(company, seen, stage, outbox));
-            });
+            let (slices, seen) = units.slices();
+            slices.zip(hits_by_job.par_iter_mut()).zip(job_counts.par_iter_mut()).for_each(
+                |((slice, job_hits), counts)| {
+                    *counts = phase.job(|| act::act(slice, seen, looking.intents(), context, job_hits));
+                },
+            );
         });
         phases.run("strike", |phase| {
-            strike::strike(troops, &mut items.drops, scouts.orders(), outboxes, tallies, stage, phase);
-            troops.publish();
-            tallies.iter().for_each(|&tally| books.tally.add(tally));
+            strike::strike(units, &mut items.drops, hits_by_job, job_counts, context, phase);
+            units.publish();
+            job_counts.iter().for_each(|&counts| counters.counts.add(counts));
         });
-        stage.tick += 1;
+        context.tick += 1;
     }
 
     fn world(&self) -> Arena {
-        let Self { stage, items, books, troops, .. } = self;
-        Arena { stage: stage.clone(), items: items.clone(), books: books.clone(), units: troops.units() }
+        let Self { context, items, counters, units, .. } = self;
+        Arena {
+            context: context.clone(),
+            items: items.clone(),
+            counters: counters.clone(),
+            units: units.to_structs(),
+        }
     }
 
     fn into_world(self) -> Arena {
-        let Self { stage, items, books, troops, .. } = self;
-        Arena { stage, items, books, units: troops.units() }
+        let Self { context, items, counters, units, .. } = self;
+        Arena { context, items, counters, units: units.to_structs() }
     }
 }

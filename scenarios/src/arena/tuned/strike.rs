@@ -1,21 +1,20 @@
-//! Orders and hits reach their units. Each company takes its own, so there is no lock or atomic.
+//! Hits reach their targets. Each job lands those on its own units, so there is no lock or
+//! atomic.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
-use swarmbench_engine::{Phase, prefetch};
+use swarmbench_engine::{PerJob, Phase, prefetch};
 
 use super::{
     block::LANES,
-    spans::Span,
-    troops::{Company, Troops},
+    units::{JobSlice, Units},
 };
 use crate::arena::{
-    books::Tally,
     combat::{self, Hit},
+    context::Context,
+    counters::Counts,
     items::Item,
-    look::Order,
-    stage::Stage,
 };
 
 /// The fewest units whose hits are worth a job: about 30 µs of work.
@@ -24,109 +23,107 @@ const JOB_UNITS: usize = 1 << 15;
 /// How many hits ahead a target is fetched.
 const HITS_AHEAD: usize = 16;
 
-/// The hits that one company dealt in this tick, in the order of the shooters' ids.
+/// The hits that one job's units dealt in this tick, in the order of the shooters' ids.
 #[derive(Debug)]
-#[repr(align(128))]
-pub(super) struct Outbox {
-    /// The ids of the company.
+pub(super) struct JobHits {
+    /// The ids of the job's units.
     own: Range<usize>,
-    /// On its own units, which is nearly all, and on others.
+    /// The hits on the job's own units, which is nearly all of them.
     within: Vec<Hit>,
+    /// The hits on the units of other jobs.
     beyond: Vec<Hit>,
-    /// The least and greatest target in `beyond`.
-    reach: (usize, usize),
+    /// The least and the greatest target in `beyond`.
+    first_beyond: usize,
+    last_beyond: usize,
 }
 
-impl Outbox {
-    /// With room for a hit from each of so many `units`.
+impl JobHits {
+    /// Empty lists, with room for a hit from each of so many `units`.
     pub(super) fn new(units: usize) -> Self {
         Self {
             own: 0..0,
             within: Vec::with_capacity(units),
             beyond: Vec::with_capacity(units),
-            reach: (0, 0),
+            first_beyond: 0,
+            last_beyond: 0,
         }
     }
 
-    pub(super) fn open(&mut self, own: Range<usize>) {
-        (self.own, self.reach) = (own, (usize::MAX, 0));
+    pub(super) fn start(&mut self, own: Range<usize>) {
+        self.own = own;
+        self.first_beyond = usize::MAX;
+        self.last_beyond = 0;
         self.within.clear();
         self.beyond.clear();
     }
 
     #[inline(always)]
-    pub(super) fn post(&mut self, hit: Hit) {
+    pub(super) fn push(&mut self, hit: Hit) {
         let target = hit.target as usize;
         if self.own.contains(&target) {
             self.within.push(hit);
         } else {
             self.beyond.push(hit);
-            self.reach = (self.reach.0.min(target), self.reach.1.max(target));
+            self.first_beyond = self.first_beyond.min(target);
+            self.last_beyond = self.last_beyond.max(target);
         }
     }
 
-    /// A list that holds all its hits on the company of these `ids`.
+    /// A list that holds all of this job's hits on the slice of units with these `ids`.
     fn hits_on(&self, ids: &Range<usize>) -> &[Hit] {
-        match (*ids == self.own, self.reach.0 < ids.end && ids.start <= self.reach.1) {
-            (true, _) => &self.within,
-            (false, true) => &self.beyond,
-            (false, false) => &[],
+        if *ids == self.own {
+            &self.within
+        } else if self.first_beyond < ids.end && ids.start <= self.last_beyond {
+            &self.beyond
+        } else {
+            &[]
         }
     }
 }
 
-/// `orders` are those of this tick's lookers.
+/// Lands the hits of all jobs.
 pub(super) fn strike(
-    troops: &mut Troops,
+    units: &mut Units,
     drops: &mut [Item],
-    orders: &[Order],
-    outboxes: &[Outbox],
-    tallies: &mut [Tally],
-    stage: &Stage,
+    hits_by_job: &PerJob<JobHits>,
+    job_counts: &mut PerJob<Counts>,
+    context: &Context,
     phase: Phase,
 ) {
-    let size = troops.company_size();
-    let jobs = troops.companies().0.zip(drops.par_chunks_mut(size)).zip(tallies);
-    jobs.with_min_len(JOB_UNITS.div_ceil(size)).for_each(|((mut company, drops), total)| {
+    let size = units.slice_size();
+    let (slices, _) = units.slices();
+    let jobs = slices.zip(drops.par_chunks_mut(size)).zip(job_counts.par_iter_mut());
+    jobs.with_min_len(JOB_UNITS.div_ceil(size)).for_each(|((mut slice, drops), total)| {
         phase.job(|| {
-            let (ids, lookers) = (company.first..company.first + company.positions.len(), stage.lookers());
-            let mut tally = Tally::default();
-            for id in ids.start.max(lookers.start)..ids.end.min(lookers.end) {
-                let nth = id - ids.start;
-                orders[id - lookers.start].obey(&mut company.lane(nth), stage, id, &mut tally);
-                company.spans[nth / LANES].units.cover(company.positions[nth]);
-                // Once in a round of looks, the box forgets the drops that have gone.
-                if nth.is_multiple_of(LANES) {
-                    let places = drops[nth..].iter().take(LANES).map(|drop| drop.place(stage.tick));
-                    company.spans[nth / LANES].drops = Span::of(places);
-                }
+            let ids = slice.first..slice.first + slice.positions.len();
+            slice.forget_drops(drops, context.tick);
+            let mut counts = Counts::default();
+            // Jobs are in the order of ids, so hits land in that order however many jobs there are.
+            for job_hits in hits_by_job.iter() {
+                land(job_hits.hits_on(&ids), &mut slice, drops, context, &mut counts);
             }
-            // Companies are in the order of ids, so hits land in that order however many there are.
-            for outbox in outboxes {
-                land(outbox.hits_on(&ids), &mut company, drops, stage, &mut tally);
-            }
-            total.add(tally);
+            total.add(counts);
         });
     });
 }
 
-/// Lands those of `hits` whose target is in `company`.
-fn land(hits: &[Hit], company: &mut Company, drops: &mut [Item], stage: &Stage, tally: &mut Tally) {
-    let first = company.first;
+/// Lands those of `hits` whose target is in `slice`.
+fn land(hits: &[Hit], slice: &mut JobSlice, drops: &mut [Item], context: &Context, counts: &mut Counts) {
+    let first = slice.first;
     let place = |hit: &Hit| (hit.target as usize).wrapping_sub(first);
     for (index, hit) in hits.iter().enumerate() {
         if let Some(nth) = hits.get(index + HITS_AHEAD).map(place)
-            && let Some(block) = company.blocks.get(nth / LANES)
+            && let Some(block) = slice.blocks.get(nth / LANES)
         {
             prefetch(&block.health, nth % LANES);
             prefetch(&block.stun, nth % LANES);
         }
         let nth = place(hit);
-        if let Some(block) = company.blocks.get_mut(nth / LANES)
-            && hit.land(&mut block.health[nth % LANES], &mut block.stun[nth % LANES], tally)
+        if let Some(block) = slice.blocks.get_mut(nth / LANES)
+            && hit.land(&mut block.health[nth % LANES], &mut block.stun[nth % LANES], counts)
         {
-            combat::destroy(&mut company.lane(nth), &mut drops[nth], stage, tally);
-            company.spans[nth / LANES].drops.cover(drops[nth].place(stage.tick));
+            combat::destroy(&mut slice.lane(nth), &mut drops[nth], context, counts);
+            slice.note_drop(nth, drops[nth].place(context.tick));
         }
     }
 }

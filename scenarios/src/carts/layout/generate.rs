@@ -16,7 +16,7 @@
 use glam::{DVec2, dvec2};
 use swarmbench_engine::Random;
 
-use super::{Container, Layout, Link, Load, Point, Redirect, Role, Start, Wait};
+use super::{Container, Layout, Link, Load, Point, Redirect, Role, SignalTest, Start, Wait};
 use crate::carts::{
     geometry::Position,
     vehicle::{Colour, Kind},
@@ -28,13 +28,16 @@ pub(in crate::carts) const DISTRICT_VEHICLES: usize = 48;
 /// Full districts repeat after so many, so that a large world can be tiled from a settled block.
 pub(in crate::carts) const BLOCK_DISTRICTS: usize = 256;
 
-const ROUTE_TILES_A_VEHICLE: f64 = 8.0;
+const ROUTE_TILES_PER_VEHICLE: f64 = 8.0;
 
-/// A district's plot in tiles. Its margins keep drones from serving a neighbour's containers.
+/// The size of a district's plot, in tiles. The plot's margins keep drones from serving a neighbour's
+/// containers.
 const PLOT: DVec2 = dvec2(116.0, 58.0);
 
-/// The tiles at each end of a lane on which no vehicle starts, so that none starts past a gate.
-const START_MARGINS: (f64, f64) = (2.0, 3.0);
+/// The tiles at the start and at the end of a lane on which no vehicle starts, so that none starts past
+/// a gate.
+const START_MARGIN: f64 = 2.0;
+const END_MARGIN: f64 = 3.0;
 
 /// The outpost calls for blue vehicles while it lacks at least this much.
 const CALLING_DEMAND: i64 = 200;
@@ -63,7 +66,7 @@ const GREEN_LOOP: &[u32] = &[G1, X1, G2, G3, X2, G4, G1];
 /// How a number of vehicles is dealt out to districts.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::carts) struct Districts {
-    /// Those with [`DISTRICT_VEHICLES`], which come first.
+    /// The number of districts with [`DISTRICT_VEHICLES`], which come first.
     pub(in crate::carts) full: usize,
     /// The vehicles left over. Two districts share them, if one would be left without an engineer.
     pub(in crate::carts) rest: usize,
@@ -117,11 +120,13 @@ impl Districts {
 impl Layout {
     /// A factory with so many vehicles, and eight tiles of route for each in a full district.
     pub(in crate::carts) fn generate(vehicles: usize, seed: u64) -> Self {
-        let (districts, mut layout) = (Districts::of(vehicles), Self::default());
+        let districts = Districts::of(vehicles);
+        let mut layout = Self::default();
         for district in 0..districts.count() {
             let mut random = Random::new(seed, districts.pattern(district) as u64, u64::MAX);
             let vehicles = districts.vehicles_in(district);
-            let (places, first) = (survey(vehicles, &mut random), layout.points.len() as u32);
+            let places = district_points(vehicles, &mut random);
+            let first = layout.points.len() as u32;
             layout.add_points(places.map(|place| districts.corner(district) + place), &mut random);
             for (colour, route) in Colour::ALL.into_iter().zip([RED_LOOP, BLUE_LOOP, GREEN_LOOP]) {
                 let link = |pair: &[u32]| Link { from: first + pair[0], colour, to: first + pair[1] };
@@ -136,24 +141,33 @@ impl Layout {
     }
 
     fn add_points(&mut self, places: [DVec2; 16], random: &mut Random) {
-        let (demand, first_rule) = (self.signals.len() as u32, self.redirects.len() as u32);
+        let demand = self.signals.len() as u32;
+        let first_rule = self.redirects.len() as u32;
         self.signals.push(0);
-        let called = Some((demand, CALLING_DEMAND..=i64::MAX));
+        let called = Some(SignalTest { signal: demand, range: CALLING_DEMAND..=i64::MAX });
         self.redirects.push(Redirect { cargo: Some(Load::NotEmpty), signal: called, colour: Colour::Blue });
         self.redirects.push(Redirect { cargo: None, signal: None, colour: Colour::Red });
         for (index, position) in (0..).zip(places.map(Position::from_tiles)) {
-            // The depot and the gun outpace the traffic, so that a stop is seldom what holds it up.
-            let (wait, container) = match index {
-                DEPOT => (Some(Wait::Full), Some((Role::Depot, 600, 20))),
-                GUN => (Some(Wait::Empty), Some((Role::Turret, 300, 20))),
-                OUTPOST => (Some(Wait::Inactivity), Some((Role::Turret, 400, 4))),
-                STORE => (None, Some((Role::Depot, 100, 1))),
-                _ => (None, None),
+            let wait = match index {
+                DEPOT => Some(Wait::Full),
+                GUN => Some(Wait::Empty),
+                OUTPOST => Some(Wait::Inactivity),
+                _ => None,
             };
-            let container = container.map(|(role, capacity, rate)| {
-                let (stock, signal) =
-                    (random.below(capacity.into()) as u32, (index == OUTPOST).then_some(demand));
-                self.containers.push(Container { position, role, capacity, stock, rate, signal });
+            let depot =
+                Container { position, role: Role::Depot, capacity: 0, stock: 0, rate: 0, signal: None };
+            let turret = Container { role: Role::Turret, ..depot };
+            // The depot and the gun outpace the traffic, so that a stop is seldom what holds it up.
+            let container = match index {
+                DEPOT => Some(Container { capacity: 600, rate: 20, ..depot }),
+                GUN => Some(Container { capacity: 300, rate: 20, ..turret }),
+                OUTPOST => Some(Container { capacity: 400, rate: 4, signal: Some(demand), ..turret }),
+                STORE => Some(Container { capacity: 100, rate: 1, ..depot }),
+                _ => None,
+            };
+            let container = container.map(|container| {
+                let stock = random.below(container.capacity.into()) as u32;
+                self.containers.push(Container { stock, ..container });
                 self.containers.len() as u32 - 1
             });
             let redirects = if index == FORK { first_rule..first_rule + 2 } else { 0..0 };
@@ -164,12 +178,13 @@ impl Layout {
     /// Spreads `count` vehicles evenly over the lanes of `routes`.
     fn add_vehicles(&mut self, first: u32, routes: &[(Colour, &[u32])], count: usize, random: &mut Random) {
         let place = |point: u32| self.points[(first + point) as usize].position.tiles();
-        let room = |pair: &[u32]| place(pair[0]).distance(place(pair[1])) - START_MARGINS.0 - START_MARGINS.1;
+        let room = |pair: &[u32]| place(pair[0]).distance(place(pair[1])) - START_MARGIN - END_MARGIN;
         let lanes =
             || routes.iter().flat_map(|&(colour, route)| route.windows(2).map(move |pair| (colour, pair)));
         let spacing = lanes().map(|(_, pair)| room(pair)).sum::<f64>() / count as f64;
-        let (mut next, mut placed, first_truck) =
-            (spacing * (0.1 + 0.8 * random.unit()), 0, 1 + random.below(2));
+        let mut next = spacing * (0.1 + 0.8 * random.unit());
+        let mut placed = 0;
+        let first_truck = 1 + random.below(2);
         for (colour, pair) in lanes() {
             while placed < count as u64 && next < room(pair) {
                 let kind = match colour {
@@ -177,10 +192,11 @@ impl Layout {
                     _ if placed % 7 == first_truck => Kind::Truck,
                     _ => Kind::Cart,
                 };
-                let cargo = if [DEPOT, FORK, X1, NE].contains(&pair[0]) { kind.hold() } else { 0 };
-                let along = Some(START_MARGINS.0 + next);
+                let cargo = if [DEPOT, FORK, X1, NE].contains(&pair[0]) { kind.capacity() } else { 0 };
+                let along = Some(START_MARGIN + next);
                 self.starts.push(Start { kind, colour, cargo, point: first + pair[0], along });
-                (next, placed) = (next + spacing, placed + 1);
+                next += spacing;
+                placed += 1;
             }
             next -= room(pair);
         }
@@ -188,12 +204,16 @@ impl Layout {
 }
 
 /// Where a district's points lie in its plot, in whole tiles.
-fn survey(vehicles: usize, random: &mut Random) -> [DVec2; 16] {
+fn district_points(vehicles: usize, random: &mut Random) -> [DVec2; 16] {
     let mut between = |low: u64, high: u64| (low + random.below(high - low + 1)) as f64;
-    let (height, east, west) = (between(36, 44), between(16, 22), between(8, 12));
-    let (top, bottom, green_east) = (between(8, 10), height - between(8, 10), east - 6.0);
+    let height = between(36, 44);
+    let east = between(16, 22);
+    let west = between(8, 12);
+    let top = between(8, 10);
+    let bottom = height - between(8, 10);
+    let green_east = east - 6.0;
     let other_tiles = 3.0 * height + 2.0 * east + 2.0 * (west + green_east + bottom - top);
-    let width = ((ROUTE_TILES_A_VEHICLE * vehicles as f64 - other_tiles) / 2.0).max(west + 12.0);
+    let width = ((ROUTE_TILES_PER_VEHICLE * vehicles as f64 - other_tiles) / 2.0).max(west + 12.0);
     let depot = (width * between(4, 6) / 10.0).round();
     let places = [
         (0.0, 0.0),
@@ -213,6 +233,7 @@ fn survey(vehicles: usize, random: &mut Random) -> [DVec2; 16] {
         (width - west, bottom),
         (width - west - 4.0, height / 2.0),
     ];
-    let (half, turn) = (dvec2(width + east, height) / 2.0, dvec2(between(0, 1), between(0, 1)) * 2.0 - 1.0);
+    let half = dvec2(width + east, height) / 2.0;
+    let turn = dvec2(between(0, 1), between(0, 1)) * 2.0 - 1.0;
     places.map(|place| (PLOT / 2.0 + (DVec2::from(place) - half) * turn).floor())
 }

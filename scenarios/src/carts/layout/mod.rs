@@ -9,22 +9,25 @@ use serde::Deserialize;
 
 use super::{
     geometry::Position,
+    thing::Obstacle,
     vehicle::{Colour, Kind},
 };
+use crate::scenario::spelling::in_any_case;
 
 /// The routes, containers, vehicles and timed edits of a factory.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Layout {
     pub(super) points: Vec<Point>,
-    /// The name of each point, or none at all.
+    /// The name of each point. A generated layout has no names.
     pub(super) names: Vec<String>,
     pub(super) links: Vec<Link>,
     pub(super) redirects: Vec<Redirect>,
+    /// The containers, in the order of their points.
     pub(super) containers: Vec<Container>,
     /// The first value of each signal.
     pub(super) signals: Vec<i64>,
     pub(super) starts: Vec<Start>,
-    /// In the order of their ticks.
+    /// The edits, in the order of their ticks.
     pub(super) edits: Vec<Edit>,
 }
 
@@ -34,18 +37,20 @@ pub(super) struct Point {
     pub(super) position: Position,
     pub(super) wait: Option<Wait>,
     pub(super) container: Option<u32>,
-    /// Its rules among the layout's redirects.
+    /// The point's rules among the layout's redirects.
     pub(super) redirects: Range<u32>,
 }
 
 /// What a stop holds a vehicle for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(remote = "Self", rename_all = "lowercase")]
 pub(super) enum Wait {
     Full,
     Empty,
     Inactivity,
 }
+
+in_any_case!(Wait);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Link {
@@ -58,19 +63,28 @@ pub(super) struct Link {
 #[derive(Clone, Debug)]
 pub(super) struct Redirect {
     pub(super) cargo: Option<Load>,
-    pub(super) signal: Option<(u32, RangeInclusive<i64>)>,
+    pub(super) signal: Option<SignalTest>,
     pub(super) colour: Colour,
+}
+
+/// Passes while the value of `signal` lies in `range`.
+#[derive(Clone, Debug)]
+pub(super) struct SignalTest {
+    pub(super) signal: u32,
+    pub(super) range: RangeInclusive<i64>,
 }
 
 /// A test of a vehicle's cargo.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(remote = "Self", rename_all = "kebab-case")]
 pub(super) enum Load {
     Empty,
     NotEmpty,
     Full,
     NotFull,
 }
+
+in_any_case!(Load);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -83,11 +97,11 @@ pub(super) struct Container {
     pub(super) position: Position,
     pub(super) role: Role,
     pub(super) capacity: u32,
-    /// What it holds at first.
+    /// The rounds that the container holds at first.
     pub(super) stock: u32,
-    /// The rounds that it makes in a second, or fires on average.
+    /// The rounds that a depot makes in a second, or that a turret fires on average.
     pub(super) rate: u32,
-    /// The signal to which it adds the rounds that it lacks.
+    /// The signal to which the container adds the rounds that it lacks.
     pub(super) signal: Option<u32>,
 }
 
@@ -99,13 +113,6 @@ pub(super) struct Start {
     pub(super) cargo: u8,
     pub(super) point: u32,
     pub(super) along: Option<f64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Obstacle {
-    Tree,
-    Wall,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -2,22 +2,29 @@
 
 use swarmbench_engine::Random;
 
-use super::whose_turn;
-use crate::carts::{factory::Factory, layout::Role, vehicle::Trip};
+use crate::carts::rules::turns::round_robin;
+use crate::carts::{
+    factory::{ContainerState, Factory},
+    layout::{Container, Role},
+    vehicle::Trip,
+};
 
 /// A container acts once a second.
 const TURN_TICKS: u32 = 60;
 
 /// The rounds that move between a vehicle and a container at once.
-const HANDFUL: u32 = 20;
+const TRANSFER_ROUNDS: u32 = 20;
 
 /// A turret that has fired so many rounds since its last repair fires at half its rate. If it
 /// stopped, it could hold up the engineer that would repair it.
 const WORN_OUT: u32 = 1000;
 
-pub(super) fn make_and_fire(Factory { routes, stores, signals, now, parameters, .. }: &mut Factory) {
-    for index in whose_turn(stores.len(), TURN_TICKS, *now) {
-        let (container, store) = (&routes.layout.containers[index], &mut stores[index]);
+pub(in crate::carts) fn make_and_fire(
+    Factory { routes, container_states, signals, now, parameters, .. }: &mut Factory,
+) {
+    for index in round_robin(container_states.len(), TURN_TICKS, *now) {
+        let container = &routes.layout.containers[index];
+        let store = &mut container_states[index];
         match container.role {
             Role::Depot => {
                 let made = container.rate.min(container.capacity - store.stock);
@@ -42,19 +49,20 @@ pub(super) fn make_and_fire(Factory { routes, stores, signals, now, parameters, 
     }
 }
 
-/// Moves a handful from a depot to a vehicle, or from it to a turret. Says whether any moved.
-pub(super) fn exchange(factory: &mut Factory, container: usize, trip: &mut Trip) -> bool {
-    let (stock, container) =
-        (&mut factory.stores[container].stock, &factory.routes.layout.containers[container]);
+/// Moves a batch of rounds from a depot to a vehicle, or from the vehicle to a turret. Says whether any
+/// moved.
+#[inline]
+pub(super) fn exchange(container: &Container, state: &mut ContainerState, trip: &mut Trip) -> bool {
+    let stock = &mut state.stock;
     let before = trip.cargo;
     match container.role {
         Role::Depot => {
-            let taken = HANDFUL.min(*stock).min((trip.kind.hold() - trip.cargo).into());
+            let taken = TRANSFER_ROUNDS.min(*stock).min((trip.kind.capacity() - trip.cargo).into());
             *stock -= taken;
             trip.cargo += taken as u8;
         }
         Role::Turret => {
-            let given = HANDFUL.min(container.capacity - *stock).min(trip.cargo.into());
+            let given = TRANSFER_ROUNDS.min(container.capacity - *stock).min(trip.cargo.into());
             *stock += given;
             trip.cargo -= given as u8;
         }

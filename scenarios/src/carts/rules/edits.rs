@@ -1,22 +1,21 @@
 //! A layout's timed edits.
 
-use super::{Index, leader};
-use crate::carts::{
-    factory::{Factory, Thing},
-    layout::Change,
-    vehicle::Fleet,
-};
+use super::{index::Index, leader};
+use crate::carts::{factory::Factory, fleet::Fleet, layout::Change, thing::Thing};
 
 /// Applies the edits whose tick has come, and says whether there were any.
 pub(super) fn apply<F: Fleet>(factory: &mut Factory, fleet: &mut F, index: &mut impl Index<F>) -> bool {
-    let (done_before, mut has_removed) = (factory.edits_done, false);
+    let done_before = factory.edits_done;
+    let mut has_removed = false;
     while let Some(&edit) = factory.routes.layout.edits.get(factory.edits_done)
         && edit.tick < factory.now
     {
         factory.edits_done += 1;
         match edit.change {
             Change::Link(link) => factory.link(link),
-            Change::Unlink(point, colour) => factory.posts[point as usize].exits[colour as usize] = None,
+            Change::Unlink(point, colour) => {
+                factory.point_states[point as usize].exits[colour as usize] = None
+            }
             Change::Place(obstacle, position) => factory.pending.push(Thing::new(obstacle, position)),
             Change::Clear(position) => {
                 for things in [&mut factory.things, &mut factory.pending] {
@@ -26,8 +25,8 @@ pub(super) fn apply<F: Fleet>(factory: &mut Factory, fleet: &mut F, index: &mut 
             Change::Signal(signal, value) => factory.signals[signal as usize].set = value,
             Change::Remove(id) => {
                 let Some(row) = fleet.row_of(id) else { continue };
-                leader::disband_ahead_of(factory, fleet, row);
-                factory.salvage += u64::from(fleet.at(row).trip.cargo);
+                leader::unlink_leaders_of(fleet, row, factory.parameters.period);
+                factory.removed_cargo += u64::from(fleet.at(row).trip.cargo);
                 fleet.take_away(row);
                 has_removed = true;
             }

@@ -7,21 +7,26 @@
 
 use crate::carts::{
     factory::Factory,
-    vehicle::{Fleet, Passage, VehicleMut, VehicleRef},
+    fleet::{Fleet, VehicleRef},
+    vehicle::{Passage, Vehicle},
 };
 
-/// Covers the rounding of distances along a lane, in tiles.
+/// A margin that covers the rounding of distances along a lane, in tiles.
 const MARGIN: f32 = 0.01;
 
-/// The steps that the leader vouches for, or `None` if it has turned off, is gone or is too far on
-/// for its log to reach back here.
+/// The steps that the leader's log shows to be clear, or `None` if the leader has turned off, is gone
+/// or is too far on for its log to reach back here.
 #[inline(always)]
-pub(super) fn vouched_steps(factory: &Factory, fleet: &impl Fleet, follower: VehicleRef) -> Option<u32> {
-    let (passage, trip) = (follower.log.leader?, follower.trip);
-    let (leader, lane) =
-        (fleet.at(fleet.row_of(passage.vehicle)?), &factory.routes.lanes[follower.log.lane()]);
-    let (age, entries) = (leader.log.age_of(passage)?, &leader.log.entries);
-    if age > 0 && Some(entries[age - 1].lane) != factory.posts[lane.to as usize].exits[trip.colour as usize] {
+pub(super) fn cleared_steps(factory: &Factory, fleet: &impl Fleet, follower: VehicleRef) -> Option<u32> {
+    let passage = follower.log.leader?;
+    let trip = follower.trip;
+    let leader = fleet.at(fleet.row_of(passage.vehicle)?);
+    let lane = &factory.routes.lanes[follower.log.lane()];
+    let age = leader.log.age_of(passage)?;
+    let entries = &leader.log.entries;
+    if age > 0
+        && Some(entries[age - 1].lane) != factory.point_states[lane.to as usize].exits[trip.colour as usize]
+    {
         return None;
     }
     let speed = trip.kind.speed() as f32;
@@ -33,7 +38,7 @@ pub(super) fn vouched_steps(factory: &Factory, fleet: &impl Fleet, follower: Veh
         return Some(clear);
     }
     let mut gap =
-        steps(follower.position.to(*leader.position).length() - trip.kind.reach(leader.trip.kind.body()));
+        steps(follower.position.to(leader.position).length() - trip.kind.reach(leader.trip.kind.body()));
     // A safe gap stays safe while a leader that is no slower drives on, up to its short last step.
     if age == 0 && gap >= factory.parameters.period && leader.trip.kind.speed() >= trip.kind.speed() {
         gap += leader.timer.steps().saturating_sub(1);
@@ -41,15 +46,21 @@ pub(super) fn vouched_steps(factory: &Factory, fleet: &impl Fleet, follower: Veh
     Some(clear.min(gap))
 }
 
-/// Writes into the logs of a lane's vehicles that something was placed near `parts` of it.
-pub(super) fn cast_doubt(factory: &Factory, fleet: &mut impl Fleet, lane: usize, parts: u32) {
-    walk(factory, fleet, factory.latest[lane], |vehicle, age| vehicle.log.entries[age].doubtful |= parts);
+/// Writes into the logs of a lane's vehicles that something was placed near `parts` of it. `last` is the
+/// last to have entered the lane.
+pub(in crate::carts) fn mark_doubtful(
+    fleet: &mut impl Fleet,
+    last: Option<Passage>,
+    parts: u32,
+    period: u32,
+) {
+    walk(fleet, last, period, |vehicle, age| vehicle.log.entries[age].doubtful |= parts);
 }
 
 /// Prepares to take away the vehicle at `row`. News of a placement travels up the chain of leaders,
-/// so those beyond the break must look for themselves until their next lane.
-pub(super) fn disband_ahead_of(factory: &Factory, fleet: &mut impl Fleet, row: usize) {
-    walk(factory, fleet, fleet.at(row).log.leader, |vehicle, age| {
+/// so the vehicles beyond the break must look for themselves until their next lane.
+pub(super) fn unlink_leaders_of(fleet: &mut impl Fleet, row: usize, period: u32) {
+    walk(fleet, fleet.at(row).log.leader, period, |vehicle, age| {
         if age == 0 {
             vehicle.log.leader = None;
         }
@@ -57,22 +68,18 @@ pub(super) fn disband_ahead_of(factory: &Factory, fleet: &mut impl Fleet, row: u
 }
 
 /// Visits `next` and each leader on from it, up to the first that has left the lane, with how many
-/// lanes ago it was there. Those still on it lose what was vouched for beyond their present stretch.
-fn walk(
-    factory: &Factory,
-    fleet: &mut impl Fleet,
-    mut next: Option<Passage>,
-    visit: impl Fn(VehicleMut, usize),
-) {
+/// lanes ago it was there. Vehicles still on the lane give back the steps beyond their present stretch.
+fn walk(fleet: &mut impl Fleet, mut next: Option<Passage>, period: u32, visit: impl Fn(&mut Vehicle, usize)) {
     while let Some(passage) = next.take()
         && let Some(row) = fleet.row_of(passage.vehicle)
         && let Some(age) = fleet.at(row).log.age_of(passage)
     {
-        let mut vehicle = fleet.at_mut(row);
-        if age == 0 {
-            next = vehicle.log.leader;
-            vehicle.cut_short(factory.parameters.period);
-        }
-        visit(vehicle, age);
+        fleet.update(row, |vehicle| {
+            if age == 0 {
+                next = vehicle.log.leader;
+                vehicle.cut_short(period);
+            }
+            visit(vehicle, age);
+        });
     }
 }

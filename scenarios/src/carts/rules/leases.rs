@@ -1,12 +1,12 @@
 //! Reservations: where lanes meet, one vehicle at a time passes the gate.
 
-use super::HALT_TICKS;
 use crate::carts::{
-    factory::{Factory, Lease},
-    vehicle::{State, Timer, Trip, VehicleMut, VehicleRef},
+    area::Area,
+    factory::Lease,
+    vehicle::{HALT_TICKS, State, Timer, Trip, Vehicle},
 };
 
-/// A holder decides something at least this often, so its lease lapses only once it has no more use.
+/// A holder decides something at least this often, so its lease lapses only once it no longer needs it.
 const LEASE_TICKS: u32 = 30;
 const _: () = assert!(HALT_TICKS <= LEASE_TICKS);
 
@@ -26,18 +26,19 @@ fn is_held(lease: &Lease, id: u32, now: u32) -> bool {
 
 /// Renews or applies for the leases that a vehicle needs. The closest of a tick's applicants wins,
 /// then the lowest id, so the order of the calls cannot matter.
-#[inline]
-pub(in crate::carts) fn apply(Factory { routes, posts, now, .. }: &mut Factory, vehicle: VehicleRef) {
-    let (trip, now) = (vehicle.trip, *now);
+#[inline(always)]
+pub(in crate::carts) fn apply(Area { routes, point_states, now, .. }: &mut Area, vehicle: &Vehicle) {
+    let trip = &vehicle.trip;
+    let now = *now;
     let lease_for = |bid| Lease { holder: trip.id, until: now + LEASE_TICKS, bid };
     if trip.left > trip.exit && trip.state == State::Driving {
-        let behind = &mut posts[routes.lanes[vehicle.log.lane()].from as usize].lease;
+        let behind = &mut point_states[routes.lanes[vehicle.log.lane()].from].lease;
         if is_held(behind, trip.id, now) {
             *behind = lease_for(RENEWED);
         }
     }
     if needs_lease(trip) {
-        let ahead = &mut posts[trip.point as usize].lease;
+        let ahead = &mut point_states[trip.point].lease;
         if is_held(ahead, trip.id, now) {
             *ahead = lease_for(RENEWED);
         } else {
@@ -50,20 +51,20 @@ pub(in crate::carts) fn apply(Factory { routes, posts, now, .. }: &mut Factory, 
     }
 }
 
-/// Makes a vehicle wait if it needs a lease that went to another. All must have applied by now.
-#[inline]
-pub(in crate::carts) fn wait_if_refused(factory: &Factory, VehicleMut { timer, trip, .. }: VehicleMut) {
+/// Makes a vehicle wait if it needs a lease that went to another. All vehicles must have applied by now.
+#[inline(always)]
+pub(in crate::carts) fn wait_if_refused(area: &Area, trip: &Trip, timer: &mut Timer) {
     if timer.is_due()
         && needs_lease(trip)
-        && !is_held(&factory.posts[trip.point as usize].lease, trip.id, factory.now)
+        && !is_held(&area.point_states[trip.point].lease, trip.id, area.now)
     {
         *timer = Timer::waiting(RETRY_TICKS);
     }
 }
 
 /// Gives up the lease of `point`, if `id` holds it.
-pub(super) fn release(factory: &mut Factory, point: u32, id: u32) {
-    let lease = &mut factory.posts[point as usize].lease;
+pub(super) fn release(area: &mut Area, point: u32, id: u32) {
+    let lease = &mut area.point_states[point].lease;
     if lease.holder == id {
         *lease = Lease::default();
     }

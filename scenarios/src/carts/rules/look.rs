@@ -6,12 +6,18 @@
 
 use glam::Vec2;
 
-use super::{HALT_TICKS, Index, leader, things::NOTICED_TILES};
+use super::{
+    index::{Index, SceneryIndex},
+    leader,
+    things::NOTICED_TILES,
+};
 use crate::carts::{
-    factory::{Factory, Thing},
-    geometry::{ROUGHNESS, Stretch},
+    factory::Factory,
+    fleet::{Fleet, VehicleRef},
+    geometry::{Position, Stretch},
     parameters::Policy,
-    vehicle::{Fleet, Kind, Log, State, Timer, Trip, VehicleRef},
+    thing::Thing,
+    vehicle::{HALT_TICKS, Kind, State, Timer, Vehicle},
 };
 
 /// The cosine of 120°.
@@ -27,21 +33,21 @@ enum Finding {
     HeadOn,
 }
 
-/// What a vehicle will do. All are reached from the old state, and only then carried out.
+/// What a vehicle will do. All decisions are made from the old state, and only then carried out.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::carts) struct Verdict {
-    /// Whether it takes a spatial query.
-    pub(in crate::carts) asks: bool,
+pub(in crate::carts) struct Decision {
+    /// Whether the decision takes a spatial query.
+    pub(in crate::carts) needs_query: bool,
     has_lost_leader: bool,
     finding: Finding,
     steps: u8,
-    /// The parts of its lane in which it passes a thing.
+    /// The parts of the vehicle's lane in which it passes a thing.
     doubtful: u32,
 }
 
-impl Verdict {
+impl Decision {
     #[inline(always)]
-    pub(in crate::carts) fn carry_out(self, timer: &mut Timer, trip: &mut Trip, log: &mut Log) {
+    pub(in crate::carts) fn carry_out(self, Vehicle { timer, trip, log, .. }: &mut Vehicle) {
         if self.has_lost_leader {
             log.leader = None;
         }
@@ -62,61 +68,99 @@ impl Verdict {
 }
 
 /// How far from the middle of a stretch a vehicle of `kind` must look for others.
-pub(in crate::carts) fn search_radius(kind: Kind, period: u32) -> f32 {
+#[inline(always)]
+fn search_radius(kind: Kind, period: u32) -> f32 {
     let stretches = (kind.speed() / 2.0 + Kind::LARGEST.speed()) as f32 * period as f32;
-    kind.reach(Kind::LARGEST.body()) + stretches + ROUGHNESS
+    kind.reach(Kind::LARGEST.body()) + stretches
 }
 
-/// The first half of the verdict on a vehicle that is due, on a lane, and has any lease that it needs:
-/// what it can tell without the index.
+/// The first half of the decision of a vehicle that is due, on a lane, and has any lease that it needs:
+/// what the vehicle can tell without the index.
 #[inline(always)]
-pub(in crate::carts) fn plan(factory: &Factory, fleet: &impl Fleet, row: usize) -> Verdict {
-    let (vehicle, period) = (fleet.at(row), factory.parameters.period);
+pub(in crate::carts) fn plan(factory: &Factory, fleet: &impl Fleet, row: usize) -> Decision {
+    let vehicle = fleet.at(row);
+    let period = factory.parameters.period;
     let steps = vehicle.trip.next_steps(period);
-    let ask = Verdict { asks: true, steps: steps as u8, ..Verdict::default() };
+    let ask = Decision { needs_query: true, steps: steps as u8, ..Decision::default() };
     if factory.parameters.policy != Policy::FollowLeader || vehicle.log.leader.is_none() {
         return ask;
     }
-    match leader::vouched_steps(factory, fleet, vehicle) {
-        Some(vouched) if vouched >= steps => {
+    match leader::cleared_steps(factory, fleet, vehicle) {
+        Some(cleared) if cleared >= steps => {
             // Whole periods, so that its next probe falls where it would have without a leader.
-            let most = vehicle.trip.next_steps(vouched.min(Timer::MOST));
-            Verdict { steps: steps.max(most - most % period) as u8, ..Verdict::default() }
+            let most = vehicle.trip.next_steps(cleared.min(Timer::MOST));
+            Decision { steps: steps.max(most - most % period) as u8, ..Decision::default() }
         }
         Some(_) => ask,
-        None => Verdict { has_lost_leader: true, ..ask },
+        None => Decision { has_lost_leader: true, ..ask },
     }
 }
 
-/// The second half, for a vehicle whose plan [asks](Verdict::asks).
+/// The whole decision: [`plan`], and then a probe if that asks for one.
 #[inline(always)]
-pub(in crate::carts) fn probe<F: Fleet>(
+pub(in crate::carts) fn decide<F: Fleet>(
     factory: &Factory,
     fleet: &F,
     index: &impl Index<F>,
     row: usize,
-    verdict: &mut Verdict,
-) {
-    let (vehicle, period, steps) = (fleet.at(row), factory.parameters.period, verdict.steps.into());
-    let (kind, stretch) = (vehicle.trip.kind, stretch_of(vehicle, Vec2::ZERO, steps));
-    let middle = vehicle.position.rough() + stretch.along / 2.0;
-    index.vehicles_near(middle, search_radius(kind, period), |other| {
-        if other != row {
-            verdict.finding = verdict.finding.max(meet(vehicle, stretch, fleet.at(other), period));
-        }
-    });
-    let tiles = kind.speed() as f32 * steps as f32;
-    index.things_near(middle, NOTICED_TILES + tiles / 2.0 + ROUGHNESS, |thing| {
-        let offset = vehicle.position.to(factory.things[thing].position);
-        if stretch.passes(offset, NOTICED_TILES) {
-            let lane = &factory.routes.lanes[vehicle.log.lane()];
-            let along = lane.length - kind.speed() as f32 * vehicle.trip.left as f32;
-            verdict.doubtful = lane.parts(along, along + tiles + kind.speed() as f32);
-            if stretch.runs_into(offset, kind.reach(Thing::BODY)) {
-                verdict.finding = verdict.finding.max(Finding::Blocker);
+) -> Decision {
+    let mut decision = plan(factory, fleet, row);
+    if decision.needs_query {
+        let vehicle = fleet.at(row);
+        let period = factory.parameters.period;
+        let radius = search_radius(vehicle.trip.kind, period);
+        index.vehicles_near(fleet, decision.middle(vehicle), radius, |other| {
+            if other != row {
+                decision.notice_vehicle(vehicle, fleet.at(other), period);
             }
-        }
-    });
+        });
+        decision.notice_things(vehicle, factory, index);
+    }
+    decision
+}
+
+/// The parts of a probe, in any order.
+impl Decision {
+    /// Where `vehicle` would be after the stretch that it asks for.
+    #[inline(always)]
+    pub(in crate::carts) fn end(self, vehicle: VehicleRef) -> Position {
+        vehicle.position.after(vehicle.step, self.steps.into())
+    }
+
+    #[inline(always)]
+    fn middle(self, vehicle: VehicleRef) -> Position {
+        vehicle.position.halfway_to(self.end(vehicle))
+    }
+
+    /// Takes `other` into account. It matters only if the stretch comes within reach of its next `period` steps.
+    #[inline(always)]
+    pub(in crate::carts) fn notice_vehicle(&mut self, vehicle: VehicleRef, other: VehicleRef, period: u32) {
+        let stretch = stretch_of(vehicle, Vec2::ZERO, self.steps.into());
+        self.finding = self.finding.max(meet(vehicle, stretch, other, period));
+    }
+
+    #[inline(always)]
+    pub(in crate::carts) fn notice_things(
+        &mut self,
+        vehicle: VehicleRef,
+        factory: &Factory,
+        index: &impl SceneryIndex,
+    ) {
+        let kind = vehicle.trip.kind;
+        let stretch = stretch_of(vehicle, Vec2::ZERO, self.steps.into());
+        let tiles = kind.speed() as f32 * f32::from(self.steps);
+        index.things_near(self.middle(vehicle), NOTICED_TILES + tiles / 2.0, |thing| {
+            let offset = vehicle.position.to(factory.things[thing].position);
+            if stretch.passes(offset, NOTICED_TILES) {
+                let lane = &factory.routes.lanes[vehicle.log.lane()];
+                let along = lane.length - kind.speed() as f32 * vehicle.trip.left as f32;
+                self.doubtful = lane.parts(along, along + tiles + kind.speed() as f32);
+                if stretch.runs_into(offset, kind.reach(Thing::BODY)) {
+                    self.finding = self.finding.max(Finding::Blocker);
+                }
+            }
+        });
+    }
 }
 
 #[inline(always)]
@@ -127,15 +171,16 @@ fn stretch_of(vehicle: VehicleRef, start: Vec2, steps: u32) -> Stretch {
 /// What `other` is to a vehicle that asks for `stretch`.
 #[inline(always)]
 fn meet(vehicle: VehicleRef, stretch: Stretch, other: VehicleRef, period: u32) -> Finding {
-    let (offset, reach) =
-        (vehicle.position.to(*other.position), vehicle.trip.kind.reach(other.trip.kind.body()));
+    let offset = vehicle.position.to(other.position);
+    let reach = vehicle.trip.kind.reach(other.trip.kind.body());
     let furthest = reach + 2.0 * Kind::LARGEST.speed() as f32 * period as f32;
     if offset.length_squared() > furthest * furthest {
         return Finding::Nothing;
     }
     let wanted = stretch_of(other, offset, other.trip.next_steps(period));
     if stretch.runs_into(offset, reach) {
-        let (heading, theirs) = (vehicle.step.tiles(), other.step.tiles());
+        let heading = vehicle.step.tiles();
+        let theirs = other.step.tiles();
         let is_facing =
             !matches!(other.trip.state, State::Visiting | State::Stranded) && offset.dot(theirs) < 0.0;
         return if is_facing && heading.dot(theirs) < HEAD_ON * heading.length() * theirs.length() {
@@ -146,7 +191,7 @@ fn meet(vehicle: VehicleRef, stretch: Stretch, other: VehicleRef, period: u32) -
             Finding::Blocker
         };
     }
-    // What a leader vouched for beyond one period lies where no stranger can come.
+    // The steps that a leader's log cleared beyond one period lie where no other vehicle can come.
     let has_priority = other.timer.is_due() && other.trip.id < vehicle.trip.id;
     let claim =
         if has_priority { wanted } else { stretch_of(other, offset, other.timer.steps().min(period)) };

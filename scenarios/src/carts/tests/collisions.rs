@@ -25,7 +25,8 @@ fn a_vehicle_halts_short_of_a_wall_for_thirty_ticks_at_a_time() {
     for policy in POLICIES {
         let edits = "edit = [{ tick = 0, wall = [6, 0] }, { tick = 400, clear = [6, 0] }]";
         let world = staged(policy, &format!("{ROAD}vehicle = [{{ at = 'a' }}]\n{edits}")).after(200);
-        let (x, queries) = (world.place(0).x, world.metric("spatial_queries"));
+        let x = world.place(0).x;
+        let queries = world.metric("spatial_queries");
         assert!((4.0..6.0 - 1.25).contains(&x), "{policy}: {x}");
         let world = world.after(180);
         assert_eq!((world.place(0).x, world.metric("spatial_queries")), (x, queries + 6.0));
@@ -75,7 +76,7 @@ fn a_halted_holder_renews_its_lease_and_that_of_one_who_is_gone_lapses() {
     let world = crossing("periodic", [2.3, 9.0], edits).after(500);
     let gate = world.place(1);
     assert!(world.place(0).x < 0.0 && (2.4..2.6).contains(&gate.length()), "{gate}");
-    let until = world.factory.posts[2].lease.until;
+    let until = world.factory.point_states[2].lease.until;
     assert!((501..=530).contains(&until));
     let set_off = world.until(|world| world.place(1) != gate).factory.now;
     assert!((until + 2..until + 12).contains(&set_off), "{set_off} after {until}");
@@ -100,7 +101,8 @@ fn vehicles_that_meet_head_on_stay_stopped_and_the_place_is_reported() {
         let layout = format!("{}\n[[edit]]\ntick = 1000\nremove = 1", Carts::PRESETS[3].1);
         let world = staged(policy, &layout).after(1000);
         assert_eq!((world.metric("head_on_blocked"), world.metric("active_share")), (2.0, 0.0));
-        let (place, notes) = (world.place(0), world.notes());
+        let place = world.place(0);
+        let notes = world.notes();
         let expected = format!(
             r#"Vehicle 0 (cart from "west" to "east") at ({:.1}, 0.0) has met another vehicle head-on."#,
             place.x

@@ -47,7 +47,7 @@ fn a_fault_is_named_with_its_line() {
         ("[[vehicle]]\nat = 'a'\nahead = 10", r#"the red route ends at "b""#),
         ("[[edit]]\ntick = 1", "an edit needs"),
     ];
-    let lines = cases.iter().map(|case| (case, 9 + case.0.lines().count()));
+    let lines = cases.iter().map(|case @ (ending, _)| (case, 9 + ending.lines().count()));
     for (&(ending, cause), line) in lines.chain(in_tables.iter().map(|case| (case, 10))) {
         let fault = Carts::new(&setup(1, 1, "periodic").with_preset(&format!("{start}{ending}")).unwrap())
             .unwrap_err();

@@ -30,7 +30,7 @@ fn any_size_has_that_many_vehicles_with_room_for_each() {
 }
 
 #[test]
-fn it_has_every_colour_every_kind_and_shared_junctions() {
+fn a_district_has_every_colour_every_kind_and_shared_junctions() {
     let world = generated(48, 5, "periodic");
     for (kind, colour) in
         [(Kind::Cart, Colour::Blue), (Kind::Truck, Colour::Red), (Kind::Engineer, Colour::Green)]
@@ -60,7 +60,8 @@ fn nothing_overlaps_and_following_saves_two_thirds_of_the_queries() {
 #[test]
 fn there_is_no_creeping_gridlock() {
     let deliveries_in_1000 = |world: Carts| {
-        let (before, world) = (world.metric("deliveries"), unaudited(world, 1000));
+        let before = world.metric("deliveries");
+        let world = unaudited(world, 1000);
         (world.metric("deliveries") - before, world)
     };
     let (early, world) = deliveries_in_1000(unaudited(generated(1500, 3, "follow-leader"), 5000));
@@ -73,7 +74,8 @@ fn there_is_no_creeping_gridlock() {
 fn the_smallest_worlds_stay_busy_too() {
     for (size, policy) in [1, 2, 3, 9, 35, 49].into_iter().zip(POLICIES.into_iter().cycle()) {
         let world = unaudited(generated(size, 2, policy), 15_000);
-        let (before, world) = (world.metric("deliveries"), advanced::<_, Tuned>(world, 6000));
+        let before = world.metric("deliveries");
+        let world = advanced::<_, Tuned>(world, 6000);
         assert!(world.metric("deliveries") > before && world.notes().is_empty(), "{size}");
     }
 }
@@ -95,7 +97,7 @@ fn a_tiled_world_is_sound_its_copies_drift_apart_and_its_work_is_steady() {
     let early = advanced::<_, Tuned>(world, 300);
     let mut late = unaudited(early.clone(), 5000);
     assert_eq!(twin_districts(&late), 0);
-    late.factory.counts = crate::carts::factory::Counts::NONE;
+    late.factory.counters = crate::carts::factory::Counters::NONE;
     let late = unaudited(late, 300);
     assert_eq!((late.validate(), late.notes()), (Ok(()), Vec::new()));
     for name in ["spatial_queries", "active_share"] {
@@ -107,7 +109,8 @@ fn a_tiled_world_is_sound_its_copies_drift_apart_and_its_work_is_steady() {
 fn pictures_show_vehicles_at_any_scale() {
     for (size, side) in [(1, 1), (200, 800), (5000, 200)] {
         let world = generated(size, 1, "periodic");
-        let (before, after) = (world.draw(side), unaudited(world, 100).draw(side));
+        let before = world.draw(side);
+        let after = unaudited(world, 100).draw(side);
         assert_eq!(before.pixels.width().max(before.pixels.height()), side);
         assert_eq!((&before.palette, before.pixels.height()), (&after.palette, after.pixels.height()));
         assert!(side == 1 || before != after);

@@ -10,7 +10,7 @@ mod variants;
 
 use glam::DVec2;
 
-use super::{Carts, Reference, Tuned, vehicle::Vehicle};
+use super::{reference::Reference, tuned::Tuned, typical::Typical, vehicle::Vehicle, world::Carts};
 use crate::scenario::{Scenario, Setup, Stepper, testing::*};
 
 const POLICIES: [&str; 3] = ["every-tick", "periodic", "follow-leader"];
@@ -25,9 +25,10 @@ fn staged(policy: &str, layout: &str) -> Carts {
 }
 
 impl Carts {
-    /// So many ticks later, as both variants agree.
+    /// So many ticks later, as all variants agree.
     fn after(self, ticks: u32) -> Self {
         let expected = advanced::<_, Reference>(self.clone(), ticks as usize);
+        assert_same(&expected, &advanced::<_, Typical>(self.clone(), ticks as usize));
         let actual = advanced::<_, Tuned>(self, ticks as usize);
         assert_same(&expected, &actual);
         actual

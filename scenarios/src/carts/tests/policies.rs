@@ -67,8 +67,9 @@ fn a_leader_that_turns_off_is_dropped_and_one_that_carries_on_is_kept() {
 /// Loops that cross, share points and turn sharply as chance has it, with every kind of edit.
 fn tangle(seed: u64) -> String {
     let mut random = Random::new(seed, 0, 0);
-    let (points, side, origin) =
-        (4 + random.below(6), 40 + random.below(160), [0, -900_000][seed as usize % 2]);
+    let points = 4 + random.below(6);
+    let side = 40 + random.below(160);
+    let origin = [0, -900_000][seed as usize % 2];
     let places: Vec<_> = (0..points).map(|_| [0; 2].map(|_| origin + random.below(side) as i64)).collect();
     let mut text = format!("lookahead-every = {}\nplacements = 10_000\n", 1 + random.below(30));
     let colours = ["red", "blue", "green"];
@@ -94,14 +95,18 @@ fn tangle(seed: u64) -> String {
         }
     }
     for (point, kind) in (0..points).zip(["engineer", "truck", "cart", "cart"].iter().cycle()) {
-        let (colour, ahead) = (colours[random.below(3) as usize], 4 * random.below(2));
+        let colour = colours[random.below(3) as usize];
+        let ahead = 4 * random.below(2);
         writeln!(text, "[[vehicle]]\nat = 'p{point}'\nkind = '{kind}'\ncolour = '{colour}'").unwrap();
         writeln!(text, "ahead = {ahead}\ncount = 3\nspacing = {}", 3 + random.below(5)).unwrap();
     }
     for _ in 0..12 {
-        let (from, to) = (random.below(points), random.below(points - 1));
+        let from = random.below(points);
+        let to = random.below(points - 1);
         let to = (from + 1 + to) % points;
-        let (start, end, share) = (places[from as usize], places[to as usize], random.unit());
+        let start = places[from as usize];
+        let end = places[to as usize];
+        let share = random.unit();
         let spot = [0, 1]
             .map(|axis| start[axis] as f64 + (end[axis] - start[axis]) as f64 * share + 3.0 * random.unit());
         let change = match random.below(8) {
@@ -117,10 +122,12 @@ fn tangle(seed: u64) -> String {
 #[test]
 fn in_any_tangle_nothing_overlaps_and_following_moves_as_periodic_does() {
     const TANGLES: u64 = 100;
-    let (mut tangles, mut skipped, mut jammed) = (0, 0.0, 0.0);
+    let mut tangles = 0;
+    let mut skipped = 0.0;
+    let mut jammed = 0.0;
     for seed in 0..TANGLES {
         let world = |policy| Carts::new(&setup(1, seed, policy).with_preset(&tangle(seed)).unwrap());
-        // Some put two vehicles or two points on one spot.
+        // Some layouts put two vehicles or two points on one spot.
         let [Ok(every_tick), Ok(periodic), Ok(following)] = POLICIES.map(world) else { continue };
         advanced::<_, Tuned>(every_tick, 1000);
         let periodic = advanced::<_, Tuned>(periodic, 2000);

@@ -45,7 +45,8 @@ fn each_kind_drives_at_its_speed() {
 #[test]
 fn far_from_the_origin_a_vehicle_keeps_its_line_and_snaps_to_the_point() {
     let layout = |x: f64| {
-        let (a, b) = (format!("[{x}, {x}]"), format!("[{}, {}]", x + 300.0, x + 70.0));
+        let a = format!("[{x}, {x}]");
+        let b = format!("[{}, {}]", x + 300.0, x + 70.0);
         format!(
             "point = [{{ name = 'a', at = {a}, red = 'b' }}, {{ name = 'b', at = {b} }}]\nvehicle = [{{ at = 'a' }}]"
         )
@@ -72,7 +73,9 @@ fn the_first_redirect_that_matches_wins() {
         { cargo = 'full', colour = 'red' },
         { cargo = 'not-empty', colour = 'blue' },
     ]";
-    let (red, blue, green) = ((Colour::Red, 0.0), (Colour::Blue, 1.0), (Colour::Green, 1.0));
+    let red = (Colour::Red, 0.0);
+    let blue = (Colour::Blue, 1.0);
+    let green = (Colour::Green, 1.0);
     let cases = [(0, 0, red), (1, 2, blue), (20, 0, red), (1, 3, green), (20, 5, green), (19, 6, blue)];
     for (cargo, alarm, expected) in cases {
         let edit = format!("[[edit]]\ntick = 50\nsignal = {{ name = 'alarm', value = {alarm} }}");

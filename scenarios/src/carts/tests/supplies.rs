@@ -14,14 +14,14 @@ fn has_left(world: &Carts) -> bool {
 
 #[test]
 fn a_full_stop_holds_a_vehicle_until_the_depot_has_filled_it() {
-    for (kind, hold) in [("cart", 20), ("truck", 60)] {
+    for (kind, capacity) in [("cart", 20), ("truck", 60)] {
         let world =
             at_stop("wait = 'full', depot = { rate = 5 }", &format!("kind = '{kind}'")).until(has_left);
         assert_eq!(
             (world.metric("ammo_in_vehicles"), world.metric("ammo_produced")),
-            (hold.into(), hold.into())
+            (capacity.into(), capacity.into())
         );
-        assert_eq!(world.factory.now / 60, hold / 5 - 1 + u32::from(world.factory.now % 60 < 30));
+        assert_eq!(world.factory.now / 60, capacity / 5 - 1 + u32::from(world.factory.now % 60 < 30));
         assert_eq!(world.metric("deliveries"), 0.0);
     }
 }
@@ -48,7 +48,7 @@ fn an_inactivity_stop_lets_go_three_seconds_after_the_last_item_moved() {
     let filled = world.until(|world| world.metric("ammo_in_turrets") == 50.0);
     let last_item = filled.factory.now;
     assert!(last_item > 1);
-    // It sets off in one tick, and has moved in the next.
+    // The vehicle sets off in one tick, and has moved in the next.
     assert_eq!(filled.until(has_left).factory.now, last_item + 180 + 1);
 }
 
@@ -88,7 +88,7 @@ fn an_engineer_serves_and_repairs_what_is_in_range_without_stopping() {
     };
     let world = staged("periodic", &layout("engineer")).after(2001);
     assert!((world.place(0).x - 2000.0 * 0.0463).abs() < 1e-6);
-    let [depot, too_far, near] = world.factory.stores[..] else { panic!() };
+    let [depot, too_far, near] = world.factory.container_states[..] else { panic!() };
     assert_eq!((depot.stock, too_far.total, too_far.wear), (80, 5, 5));
     assert_eq!(near.total + u64::from(near.stock), 25);
     assert!(u64::from(near.wear) < near.total && world.metric("repairs") > 0.0);
@@ -127,7 +127,7 @@ fn drones_fell_a_tree_in_range_but_never_a_wall() {
 }
 
 #[test]
-fn the_laws_catch_a_lost_round_a_stray_vehicle_and_an_overlap() {
+fn the_invariants_catch_a_lost_round_a_stray_vehicle_and_an_overlap() {
     let world = advanced::<_, Tuned>(Carts::new(&setup(100, 1, "periodic")).unwrap(), 50);
     let fault = |spoil: fn(&mut Carts)| {
         let mut world = world.clone();
@@ -135,12 +135,13 @@ fn the_laws_catch_a_lost_round_a_stray_vehicle_and_an_overlap() {
         assert_ne!(world.validate(), Ok(()));
         world.validate().unwrap_err()
     };
-    assert!(fault(|world| world.factory.stores[0].stock += 1).contains("accounted for"));
+    assert!(fault(|world| world.factory.container_states[0].stock += 1).contains("accounted for"));
     assert!(fault(|world| world.vehicles[3].position.0.y += 1 << 30).contains("off its course"));
     let twin = |world: &mut Carts| {
-        let cargo = world.vehicles[4].trip.cargo;
+        let own = world.vehicles[4].trip;
         world.vehicles[4] = world.vehicles[3];
-        world.vehicles[4].trip.cargo = cargo;
+        world.vehicles[4].trip.id = own.id;
+        world.vehicles[4].trip.cargo = own.cargo;
     };
     assert!(fault(twin).contains("overlaps"));
 

@@ -1,11 +1,11 @@
-//! `tuned` gives the world that `reference` does.
+//! Each variant gives the world that `reference` does.
 
 use swarmbench_engine::Random;
 
 use super::*;
 
 #[test]
-fn tuned_agrees_at_awkward_sizes_parameters_and_thread_counts() {
+fn variants_agree_at_awkward_sizes_parameters_and_thread_counts() {
     for (seed, size) in (0..).zip([1, 2, 47, 49, 63, 65, 97, 500, 4095, 4097, 8300]) {
         let mut random = Random::new(seed, 0, 0);
         let setup = setup(size, seed, POLICIES[seed as usize % 3])
@@ -16,23 +16,32 @@ fn tuned_agrees_at_awkward_sizes_parameters_and_thread_counts() {
             .unwrap()
             .with("drone-range", random.below(200))
             .unwrap();
-        let (world, ticks) = (Carts::new(&setup).unwrap(), (200_000 / size as u32).clamp(40, 1000));
+        let world = Carts::new(&setup).unwrap();
+        let ticks = (200_000 / size as u32).clamp(40, 1000);
         let expected = advanced::<_, Reference>(world.clone(), ticks as usize);
         for threads in [1, 2 + random.below(4) as usize] {
-            let actual = on_threads(threads, || advanced::<_, Tuned>(world.clone(), ticks as usize));
-            assert_eq!(
-                actual.checksum(),
-                expected.checksum(),
-                "{size}, {threads}: {}",
-                expected.difference(&actual)
-            );
+            for run in [advanced::<_, Typical>, advanced::<_, Tuned>] {
+                assert_same(&expected, &on_threads(threads, || run(world.clone(), ticks as usize)));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_reloaded_stepper_keeps_nothing_of_its_last_world() {
+    let world = advanced::<_, Tuned>(Carts::new(&setup(9000, 1, "follow-leader")).unwrap(), 300);
+    let expected = advanced::<_, Reference>(world.clone(), 40);
+    for first in [Carts::new(&setup(5, 2, "periodic")).unwrap(), expected.clone()] {
+        for run in [reloaded::<_, Typical>, reloaded::<_, Tuned>] {
+            assert_same(&expected, &on_threads(3, || run(first.clone(), &world, 40)));
         }
     }
 }
 
 #[test]
 fn vehicles_listed_in_no_order_are_sorted_and_found_through_removals() {
-    let (mut roads, mut random) = ((0..40).collect::<Vec<_>>(), Random::new(1, 0, 0));
+    let mut roads = (0..40).collect::<Vec<_>>();
+    let mut random = Random::new(1, 0, 0);
     random.shuffle(&mut roads);
     let mut layout = String::new();
     for (road, y) in roads.iter().map(|road| (road, 300 * road)) {

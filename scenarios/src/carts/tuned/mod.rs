@@ -1,51 +1,62 @@
-//! Columns in spatial order, a neighbour grid that is seldom rebuilt, and rayon.
+//! The fast way: a tick touches only the vehicles that have something to decide.
+//!
+//! A vehicle is stored where its granted stretch ends, so driving is a countdown of one-byte timers. The
+//! factory is cut into islands that share no road. A probe tests the four-byte boxes of its whole island
+//! with a few vector instructions, and one job runs all the rules for its islands with no lock. A factory
+//! that is one large island gets a uniform grid, and only its probes run in parallel.
+//!
+//! What is left is waiting for memory, so each loop prefetches for the rows ahead.
 
-mod batch;
-mod fleet;
-mod grids;
-mod shards;
+mod bounds;
+mod islands;
+mod look;
+mod marks;
+mod rows;
+mod section;
+mod sections;
+mod upkeep;
 
 use rayon::prelude::*;
 use swarmbench_engine::{Phases, vectorised};
 
-pub(super) use self::shards::REBUILD_TICKS;
 use self::{
-    batch::Batch,
-    fleet::{Vehicles, prefetch_all_of},
-    grids::Grids,
+    look::Scenery,
+    marks::Marks,
+    section::Section,
+    sections::{Sections, for_each_in_area},
+    upkeep::Upkeep,
 };
 use super::{
-    Carts,
+    area::Area,
     factory::Factory,
-    rules::{self, leases, points},
-    vehicle::{ColumnsMut, Fleet, Vehicle},
+    fleet::VehicleRef,
+    grids::Grids,
+    rules::{self, containers, index::SceneryIndex},
+    vehicle::Vehicle,
+    world::Carts,
 };
 use crate::scenario::Stepper;
-
-/// The rows of one job: some tens of microseconds of work.
-const BATCH_ROWS: usize = 1 << 12;
-
-/// How many rows ahead a vehicle is prefetched, and half as many its point.
-const ROWS_AHEAD: usize = 12;
 
 /// The way to advance [`Carts`] that we would ship.
 #[derive(Debug)]
 pub struct Tuned {
     factory: Factory,
-    fleet: Vehicles,
-    grids: Grids,
-    batches: Vec<Batch>,
-    /// The rows that a point or a lease may concern in this tick.
-    near_points: Vec<usize>,
+    fleet: Sections,
+    grids: Grids<()>,
+    marks: Marks,
+    upkeep: Upkeep,
 }
 
 impl Tuned {
     fn new(mut factory: Factory, vehicles: &[Vehicle]) -> Self {
         factory.things.reserve(factory.most_things());
-        let fleet = Vehicles::new(vehicles, factory.routes.layout.starts.len());
-        let grids = Grids::new(&factory, &fleet);
-        let batches = vehicles.chunks(BATCH_ROWS).map(|rows| Batch::new(rows.len())).collect();
-        Self { factory, fleet, grids, batches, near_points: Vec::with_capacity(vehicles.len()) }
+        Self {
+            fleet: Sections::new(&factory, vehicles),
+            grids: Grids::new(&factory, ()),
+            marks: Marks::new(vehicles.len(), &factory.things),
+            upkeep: Upkeep::new(&factory),
+            factory,
+        }
     }
 }
 
@@ -55,88 +66,67 @@ impl Stepper<Carts> for Tuned {
     }
 
     fn reload(&mut self, world: &Carts) {
-        // The old columns go first, so that two sets are never held.
-        self.fleet = Vehicles::new(&[], 0);
+        // The old sections go first, so that two sets are never held.
+        self.fleet = Sections::default();
         *self = Self::new(world.factory.clone(), &world.vehicles);
     }
 
     fn tick(&mut self, phases: Phases) {
-        let Self { factory, fleet, grids, batches, near_points } = self;
-        rules::upkeep(factory, fleet, grids, phases);
-        batches.truncate(fleet.table.len().div_ceil(BATCH_ROWS));
-        phases.run("move", |phase| {
-            let ColumnsMut { position, step, timer, trip, .. } = fleet.table.columns_mut();
-            let (position, timer) = (position.par_chunks_mut(BATCH_ROWS), timer.par_chunks_mut(BATCH_ROWS));
-            let jobs =
-                (&mut *batches, position, step.par_chunks(BATCH_ROWS), timer, trip.par_chunks(BATCH_ROWS));
-            jobs.into_par_iter().for_each(|(batch, position, step, timer, trip)| {
-                phase.job(|| batch.advance(position, step, timer, trip));
-            });
+        let Self { factory, fleet, grids, marks, upkeep } = self;
+        factory.now += 1;
+        phases.run("containers", |_| containers::make_and_fire(factory));
+        phases.run("drones", |phase| upkeep.fly_drones(factory, fleet, grids, phase));
+        let have_things_changed = phases.run("things", |phase| {
+            let sprout =
+                |factory: &mut _, fleet: &mut _, grids: &_| upkeep.sprout(factory, fleet, grids, phase);
+            rules::change_things(factory, fleet, grids, sprout)
         });
-        phases.run("points", |_| {
-            near_points.clear();
-            for (first, batch) in (0..).step_by(BATCH_ROWS).zip(&*batches) {
-                near_points.extend(batch.near_points().map(|row| first + row));
-            }
-            for_each_prefetched(near_points, factory, fleet, |factory, fleet, row| {
-                points::visit(factory, fleet.at_mut(row))
-            });
-        });
-        phases.run("leases", |_| {
-            for_each_prefetched(near_points, factory, fleet, |factory, fleet, row| {
-                leases::apply(factory, fleet.at(row))
-            });
-            for_each_prefetched(near_points, factory, fleet, |factory, fleet, row| {
-                leases::wait_if_refused(factory, fleet.at_mut(row))
-            });
-        });
-        phases.run("index", |_| grids.follow(fleet, factory.now));
-        phases.run("look", |phase| {
-            // Nothing is written until all have looked, and then each writes only its own row.
-            batches.par_iter_mut().enumerate().for_each(|(index, batch)| {
+        phases.run("points", |phase| {
+            let job = |section: &mut Section, area: &mut Area| {
                 phase.job(|| {
                     vectorised(
                         #[inline(always)]
-                        || batch.look(factory, fleet, grids, index * BATCH_ROWS),
-                    )
+                        || {
+                            section.advance();
+                            section.visit_points(area);
+                        },
+                    );
                 });
-            });
-            let ColumnsMut { timer, trip, log, .. } = fleet.table.columns_mut();
-            let (timer, trip) = (timer.par_chunks_mut(BATCH_ROWS), trip.par_chunks_mut(BATCH_ROWS));
-            (&*batches, timer, trip, log.par_chunks_mut(BATCH_ROWS))
-                .into_par_iter()
-                .for_each(|(batch, timer, trip, log)| phase.job(|| batch.carry_out(timer, trip, log)));
-            let sum = |count: fn(&Batch) -> u32| batches.iter().map(count).sum();
-            factory.counts.end_tick(sum(|batch| batch.moved), sum(|batch| batch.asked));
+            };
+            // No point concerns the things, so they are indexed meanwhile.
+            let things = std::mem::take(&mut factory.things);
+            let is_shared = fleet.list.len() > 1;
+            let mut visit = || factory.with_area(|area| for_each_in_area(&mut fleet.list, area, &job));
+            let mut index = || phase.job(|| grids.index_things(&things));
+            let mut mark = || phase.job(|| marks.rebuild(&things));
+            if !have_things_changed {
+                visit();
+            } else if is_shared {
+                rayon::join(|| rayon::join(index, mark), visit);
+            } else {
+                index();
+                mark();
+                visit();
+            }
+            factory.things = things;
+        });
+        phases.run("look", |phase| {
+            fleet
+                .list
+                .par_iter_mut()
+                .for_each(|section| section.look(factory, Scenery { marks, grids }, phase));
+            let sum = |count: fn(&Section) -> u32| fleet.list.iter().map(count).sum();
+            factory.counters.end_tick(sum(|section| section.moved), sum(|section| section.queries));
         });
     }
 
     fn audit(&mut self) {
-        let columns = self.fleet.table.columns();
-        self.factory
-            .audit(columns.position.iter().zip(columns.trip).map(|(&position, trip)| (position, trip.kind)));
+        self.factory.audit(self.fleet.vehicles().map(|vehicle| (vehicle.position, vehicle.trip.kind)));
     }
 
     fn world(&self) -> Carts {
-        Carts { factory: self.factory.clone(), vehicles: self.fleet.to_vec() }
-    }
-}
-
-/// Applies a rule that concerns a vehicle and its point to each of `rows`.
-#[inline(always)]
-fn for_each_prefetched(
-    rows: &[usize],
-    factory: &mut Factory,
-    fleet: &mut Vehicles,
-    rule: impl Fn(&mut Factory, &mut Vehicles, usize),
-) {
-    for (index, &row) in rows.iter().enumerate() {
-        rows.get(index + ROWS_AHEAD).inspect(|&&far| fleet.prefetch(far));
-        if let Some(&near) = rows.get(index + ROWS_AHEAD / 2) {
-            let point = fleet.at(near).trip.point as usize;
-            prefetch_all_of(&factory.posts, point);
-            prefetch_all_of(&factory.routes.layout.points, point);
-        }
-        rule(factory, fleet, row);
+        let mut vehicles = Vec::with_capacity(self.factory.routes.layout.starts.len());
+        vehicles.extend(self.fleet.vehicles().map(VehicleRef::to_vehicle));
+        Carts { factory: self.factory.clone(), vehicles }
     }
 }

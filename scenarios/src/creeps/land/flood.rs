@@ -1,6 +1,6 @@
 //! How far it can be across a region, found by a flood over rows of bits.
 
-use super::survey::Survey;
+use super::room_terrain::RoomTerrain;
 use crate::creeps::{
     ground::{PLAIN, SWAMP},
     tile::{LAST, SIDE, Tile},
@@ -21,15 +21,16 @@ fn rows(tiles: impl Iterator<Item = Tile>) -> Rows {
 }
 
 /// A room's open tiles.
-pub(super) struct Basin {
+pub(super) struct OpenTiles {
     plain: Rows,
+
     swamp: Rows,
-    /// The tiles that a way can lead through, which those on the edge are not.
+    /// The tiles that a way can lead through, which the tiles on the edge are not.
     inner: Rows,
 }
 
-impl Basin {
-    pub(super) fn new(room: &Survey) -> Self {
+impl OpenTiles {
+    pub(super) fn new(room: &RoomTerrain) -> Self {
         let of = |terrain: u8| rows(Tile::all(0).filter(|tile| room.terrain[tile.index()] == terrain));
         let inner = rows(Tile::all(0).filter(|tile| tile.x() % LAST > 0 && tile.y() % LAST > 0));
         Self { plain: of(PLAIN), swamp: of(SWAMP), inner }
@@ -37,17 +38,20 @@ impl Basin {
 
     /// The longest of the best ways to `ends` from any tile that reaches them, in steps over plain.
     pub(super) fn farthest(&self, ends: impl Iterator<Item = Tile>) -> u32 {
-        let (mut reached, mut farthest) = (rows(ends), 0);
-        let (mut front, mut wading) = (reached, [NO_TILES; SWAMP_WAVES]);
+        let mut reached = rows(ends);
+        let mut farthest = 0;
+        let mut front = reached;
+        let mut in_swamp = [NO_TILES; SWAMP_WAVES];
         for wave in 1.. {
-            let (now, later) = (wave % SWAMP_WAVES, (wave + SWAMP_WAVES - 1) % SWAMP_WAVES);
-            let mut next = std::mem::replace(&mut wading[now], NO_TILES);
+            let now = wave % SWAMP_WAVES;
+            let later = (wave + SWAMP_WAVES - 1) % SWAMP_WAVES;
+            let mut next = std::mem::replace(&mut in_swamp[now], NO_TILES);
             for y in 1..=SIDE as usize {
                 let column = front[y - 1] | front[y] | front[y + 1];
                 let fresh = (column | column << 1 | column >> 1) & !reached[y];
                 reached[y] |= fresh;
                 next[y] |= fresh & self.plain[y];
-                wading[later][y] = fresh & self.swamp[y];
+                in_swamp[later][y] = fresh & self.swamp[y];
             }
             if next != NO_TILES {
                 farthest = wave;

@@ -2,15 +2,15 @@
 //!
 //! Walls may split a room, so routes run over *regions*: the parts of a room that hang together.
 
-mod atlas;
 mod flood;
+mod main_region;
 mod patch;
-mod survey;
+pub(super) mod room_terrain;
+pub(super) mod source;
 
 use std::{collections::VecDeque, iter::once};
 
-pub(super) use self::{atlas::Atlas, survey::Sites};
-use self::{flood::Basin, patch::Patch};
+use self::{flood::OpenTiles, main_region::MainRegion, patch::Patch, room_terrain::Sites};
 use super::{
     ground::Ground,
     tile::{Direction, LAST, ROOM_TILES, SIDE, Tile},
@@ -18,9 +18,10 @@ use super::{
 
 const NO_REGION: u16 = u16::MAX;
 
+/// Where one room lies, and its sites.
 #[derive(Debug)]
-pub(super) struct Plot {
-    /// Column and row, counted from the zone's top left.
+pub(super) struct RoomLayout {
+    /// The room's column and row, counted from the zone's top left.
     pub(super) place: [u32; 2],
     /// The rooms above, right, below and left.
     beside: [Option<u8>; 4],
@@ -34,7 +35,7 @@ pub(super) struct Exit {
     /// A bit for each place along the edge.
     pub(super) tiles: u64,
     region: u16,
-    /// The farthest that it can be from here in its region, in steps over plain.
+    /// The longest way to this exit from within its region, in steps over plain.
     length: u32,
 }
 
@@ -43,16 +44,17 @@ pub(super) struct Exit {
 struct Way {
     exit: u16,
     hops: u16,
-    /// The farthest that it can be, in steps over plain.
+    /// The most that the way can be long, in steps over plain.
     length: u32,
 }
 
 #[derive(Debug)]
 pub(super) struct Land {
-    pub(super) plots: Vec<Plot>,
+    pub(super) room_layouts: Vec<RoomLayout>,
     /// The rooms that have sites.
     pub(super) habitable: Vec<u8>,
     region_of: Vec<u16>,
+    main_regions: Vec<MainRegion>,
     exits: Vec<Vec<Exit>>,
     /// For each room that has sites, the way there from each region.
     ways: Vec<Vec<Way>>,
@@ -61,47 +63,55 @@ pub(super) struct Land {
 impl Land {
     fn of(patch: &Patch) -> (Self, Ground) {
         let corner = [0, 1].map(|axis| patch.rooms.iter().map(|room| room.place[axis]).min().unwrap_or(0));
-        let (mut plots, mut region_of) = (Vec::new(), vec![NO_REGION; patch.rooms.len() * ROOM_TILES]);
-        for (room, survey) in (0..=u8::MAX).zip(&patch.rooms) {
+        let mut room_layouts = Vec::new();
+        let mut region_of = vec![NO_REGION; patch.rooms.len() * ROOM_TILES];
+        for (room, room_terrain) in (0..=u8::MAX).zip(&patch.rooms) {
             for tile in Tile::all(room) {
                 region_of[tile.index()] =
-                    *patch.regions.get(&(room, survey.part(tile))).unwrap_or(&NO_REGION);
+                    *patch.regions.get(&(room, room_terrain.part(tile))).unwrap_or(&NO_REGION);
             }
-            plots.push(Plot {
-                place: [0, 1].map(|axis| survey.place[axis].abs_diff(corner[axis])),
+            room_layouts.push(RoomLayout {
+                place: [0, 1].map(|axis| room_terrain.place[axis].abs_diff(corner[axis])),
                 beside: [1, 3, 5, 7]
-                    .map(|outward| patch.room_at.get(&patch::across(survey.place, outward)).copied()),
-                sites: survey.sites.filter(|sites| region_of[sites.spawn.index()] != NO_REGION),
+                    .map(|outward| patch.room_at.get(&patch::across(room_terrain.place, outward)).copied()),
+                sites: room_terrain.sites.filter(|sites| region_of[sites.spawn.index()] != NO_REGION),
             });
         }
-        let habitable =
-            (0..plots.len() as u8).filter(|&room| plots[usize::from(room)].sites.is_some()).collect();
-        let mut land = Self { plots, habitable, region_of, exits: Vec::new(), ways: Vec::new() };
+        let habitable = (0..room_layouts.len() as u8)
+            .filter(|&room| room_layouts[usize::from(room)].sites.is_some())
+            .collect();
+        let rooms = patch.rooms.iter().zip(region_of.chunks(ROOM_TILES));
+        let main_regions = rooms.map(|(room, regions)| MainRegion::of(&room.terrain, regions)).collect();
+        let mut land =
+            Self { room_layouts, habitable, region_of, main_regions, exits: Vec::new(), ways: Vec::new() };
         land.exits = land.find_exits(patch.regions.len());
-        let basins: Vec<_> = patch.rooms.iter().map(Basin::new).collect();
+        let open_tiles: Vec<_> = patch.rooms.iter().map(OpenTiles::new).collect();
         for (&(room, _), &region) in &patch.regions {
             for exit in &mut land.exits[usize::from(region)] {
-                exit.length = basins[usize::from(room)].farthest(exit.edge_tiles());
+                exit.length = open_tiles[usize::from(room)].farthest(exit.edge_tiles());
             }
         }
-        let ways = |(plot, basin): (&Plot, &Basin)| {
-            let Some(Sites { controller, source, spawn, tower, portal }) = plot.sites else {
+        let ways = |(layout, open_tiles): (&RoomLayout, &OpenTiles)| {
+            let Some(Sites { controller, source, spawn, tower, portal }) = layout.sites else {
                 return Vec::new();
             };
-            let lengths = [controller, source, spawn, tower, portal].map(|site| basin.farthest(once(site)));
+            let lengths =
+                [controller, source, spawn, tower, portal].map(|site| open_tiles.farthest(once(site)));
             land.find_ways(land.region(spawn), lengths.into_iter().fold(0, u32::max))
         };
-        land.ways = land.plots.iter().zip(&basins).map(ways).collect();
+        land.ways = land.room_layouts.iter().zip(&open_tiles).map(ways).collect();
         (land, Ground(patch.rooms.iter().flat_map(|room| &room.terrain).copied().collect()))
     }
 
     fn find_exits(&self, regions: usize) -> Vec<Vec<Exit>> {
         let mut exits = vec![Vec::<Exit>::new(); regions];
-        for tile in (0..self.plots.len() as u8).flat_map(Tile::all) {
+        for tile in (0..self.room_layouts.len() as u8).flat_map(Tile::all) {
             let Some((outward, facing)) = tile.outward().zip(self.across(tile)) else { continue };
-            let (from, region) = (self.region(tile), self.region(facing));
+            let from = self.region_of[tile.index()];
+            let region = self.region_of[facing.index()];
             if from != NO_REGION && region != NO_REGION {
-                let (own, tiles) = (&mut exits[usize::from(from)], 1 << Exit::place_along(outward, tile));
+                let own = &mut exits[usize::from(from)];
+                let tiles = 1 << Exit::place_along(outward, tile);
                 match own.iter_mut().find(|exit| exit.region == region) {
                     Some(exit) => exit.tiles |= tiles,
                     None => own.push(Exit { outward, tiles, region, length: 0 }),
@@ -122,10 +132,8 @@ impl Land {
                 let mut exits = (0..).zip(&self.exits[usize::from(from)]);
                 let (exit, leg) =
                     exits.find(|(_, exit)| exit.region == region).expect("exits face each other");
-                let (way, known) = (
-                    Way { exit, hops: rest.hops + 1, length: rest.length + leg.length },
-                    &mut ways[usize::from(from)],
-                );
+                let way = Way { exit, hops: rest.hops + 1, length: rest.length + leg.length };
+                let known = &mut ways[usize::from(from)];
                 waiting.extend((known.hops == u16::MAX).then_some(from));
                 if (way.hops, way.length) < (known.hops, known.length) {
                     *known = way;
@@ -135,13 +143,16 @@ impl Land {
         ways
     }
 
+    /// The region of a tile that is no wall.
+    #[inline]
     pub(super) fn region(&self, tile: Tile) -> u16 {
-        self.region_of[tile.index()]
+        let main = &self.main_regions[usize::from(tile.room())];
+        if main.surely_holds(tile) { main.region } else { self.region_of[tile.index()] }
     }
 
     /// Panics unless `room` is habitable.
     pub(super) fn sites(&self, room: u8) -> Sites {
-        self.plots[usize::from(room)].sites.expect("the room is habitable")
+        self.room_layouts[usize::from(room)].sites.expect("the room is habitable")
     }
 
     /// The room edges that lie between `from` and the sites of `room`.
@@ -161,21 +172,21 @@ impl Land {
             .then(|| self.exits[region][usize::from(self.ways[usize::from(goal.room())][region].exit)])
     }
 
-    /// In a straight line.
+    /// The rooms between two rooms, in a straight line.
     pub(super) fn rooms_apart(&self, a: u8, b: u8) -> u32 {
-        let [a, b] = [a, b].map(|room| self.plots[usize::from(room)].place);
+        let [a, b] = [a, b].map(|room| self.room_layouts[usize::from(room)].place);
         a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1]))
     }
 
-    /// Column and row, counted in tiles from the zone's top left.
+    /// The column and row of `tile`, counted in tiles from the zone's top left.
     pub(super) fn position(&self, tile: Tile) -> [u32; 2] {
-        let [column, row] = self.plots[usize::from(tile.room())].place;
+        let [column, row] = self.room_layouts[usize::from(tile.room())].place;
         [column * SIDE + tile.x(), row * SIDE + tile.y()]
     }
 
     /// The tile of the next room that faces `tile`, if that lies on an edge.
     pub(super) fn across(&self, tile: Tile) -> Option<Tile> {
-        let room = self.plots[usize::from(tile.room())].beside[usize::from(tile.outward()? / 2)]?;
+        let room = self.room_layouts[usize::from(tile.room())].beside[usize::from(tile.outward()? / 2)]?;
         Some(tile.facing(room))
     }
 
@@ -188,7 +199,7 @@ impl Land {
 }
 
 impl Exit {
-    /// Its tiles, as those of room 0.
+    /// The exit's tiles, as those of room 0.
     fn edge_tiles(self) -> impl Iterator<Item = Tile> {
         let edge = if matches!(self.outward, 3 | 5) { LAST } else { 0 };
         let tile = move |along| {

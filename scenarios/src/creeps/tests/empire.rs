@@ -29,11 +29,11 @@ fn a_claimer_walks_to_a_room_that_it_cannot_see_and_goes_on_when_it_finds_it_tak
     world.zone().add_base(0, home);
     world.zone().add_base(1, taken);
     world.enlist(0, world.tile(1, 1), 600);
-    let world = world.until(|world| world.tally().trips_abandoned == 1);
-    // It sees the room from its first tile, and steps on in the same tick.
+    let world = world.until(|world| world.counters().trips_abandoned == 1);
+    // The claimer sees the room from its first tile, and steps on in the same tick.
     assert_eq!(world.place(0)[0], 51);
-    assert!(world.tally().blind_lookups >= 49);
-    let world = world.until(|world| world.tally().rooms_claimed == 1);
+    assert!(world.counters().blind_lookups >= 49);
+    let world = world.until(|world| world.counters().rooms_claimed == 1);
     assert_eq!([taken, free].map(|room| world.zones[0].room(room).owner), [Some(1), Some(0)]);
 }
 
@@ -57,7 +57,7 @@ fn short_of_cpu_the_higher_priority_runs_first_and_the_starved_take_turns() {
     (0..9).for_each(|id| world.pin(id, world.tile(1 + u32::from(id), 1), &[(Move, 1)], 0));
     let served = |world: &World| Vec::from_iter((0..9).filter(|&id| world.zones[0].creep(id).waited == 0));
     let world = world.after(1);
-    assert_eq!((served(&world), world.tally().creeps_starved), (vec![0, 1, 2, 3, 8], 4));
+    assert_eq!((served(&world), world.counters().creeps_starved), (vec![0, 1, 2, 3, 8], 4));
     assert_eq!(served(&world.after(1)), [4, 5, 6, 7, 8]);
 }
 
@@ -79,7 +79,7 @@ fn shards_tick_at_different_rates() {
 fn a_claimer_crosses_a_portal_claims_a_room_and_starts_a_spawn() {
     let world = World::new(&setup(20, 1, "shards = 2, shard-lag = 0")).unwrap();
     let abroad = |world: &World| world.zones[1].rooms.iter().find(|room| room.owner.is_some()).cloned();
-    let world = world.until(|world| world.tally().portal_crossings == 1);
+    let world = world.until(|world| world.counters().portal_crossings == 1);
     assert!(world.zones[1].creep(0).is_alive() && abroad(&world).is_none());
     let world = world.until(|world| abroad(world).is_some());
     assert_eq!(abroad(&world).unwrap().spawn_hits, 0);
@@ -89,11 +89,11 @@ fn a_claimer_crosses_a_portal_claims_a_room_and_starts_a_spawn() {
 
 #[test]
 fn without_sequence_numbers_a_busy_slot_duplicates_messages() {
-    let tally = |is_numbered: bool| {
+    let counters = |is_numbered: bool| {
         let preset = format!("ping-every = 3, shards = 4, shard-lag = 130, sequence-numbers = {is_numbered}");
-        World::new(&setup(1, 1, &preset)).unwrap().after(20_000).tally()
+        World::new(&setup(1, 1, &preset)).unwrap().after(20_000).counters()
     };
-    let [with, without] = [true, false].map(tally);
+    let [with, without] = [true, false].map(counters);
     assert!(
         with.write_races > 0 && with.messages_delivered > 100 && with.messages_duplicated == 0,
         "{with:?}"

@@ -23,7 +23,7 @@ fn ring() -> World {
 }
 
 /// The damage that a dummy takes in one tick from a raider at `range`.
-fn blow(parts: &[(Part, u8)], boost: u8, range: u32) -> u16 {
+fn damage_dealt(parts: &[(Part, u8)], boost: u8, range: u32) -> u16 {
     let mut world = ring();
     world.pin(0, world.tile(1, 1), parts, boost);
     world.pin(2, world.tile(1 + range, 1), DUMMY, 0);
@@ -31,7 +31,7 @@ fn blow(parts: &[(Part, u8)], boost: u8, range: u32) -> u16 {
 }
 
 /// The hits that a hurt dummy regains in one tick from a friend at `range`.
-fn cure(parts: &[(Part, u8)], boost: u8, range: u32) -> u16 {
+fn healing_given(parts: &[(Part, u8)], boost: u8, range: u32) -> u16 {
     let mut world = ring();
     world.pin(0, world.tile(1, 1), parts, boost);
     world.pin(1, world.tile(1, 1 + range), DUMMY, 0);
@@ -41,12 +41,12 @@ fn cure(parts: &[(Part, u8)], boost: u8, range: u32) -> u16 {
 
 #[test]
 fn each_part_has_its_power_and_range_and_boosts_multiply_it() {
-    assert_eq!([1, 2].map(|range| blow(&[(Attack, 2)], 0, range)), [60, 0]);
-    assert_eq!([1, 3, 4].map(|range| blow(&[(Ranged, 2)], 0, range)), [20, 20, 0]);
-    assert_eq!([1, 2, 3, 4].map(|range| cure(&[(Heal, 2)], 0, range)), [24, 8, 8, 0]);
-    assert_eq!([1, 2, 3].map(|boost| blow(&[(Attack, 1), (Ranged, 1)], boost, 1)), [80, 120, 160]);
+    assert_eq!([1, 2].map(|range| damage_dealt(&[(Attack, 2)], 0, range)), [60, 0]);
+    assert_eq!([1, 3, 4].map(|range| damage_dealt(&[(Ranged, 2)], 0, range)), [20, 20, 0]);
+    assert_eq!([1, 2, 3, 4].map(|range| healing_given(&[(Heal, 2)], 0, range)), [24, 8, 8, 0]);
+    assert_eq!([1, 2, 3].map(|boost| damage_dealt(&[(Attack, 1), (Ranged, 1)], boost, 1)), [80, 120, 160]);
     assert_eq!(
-        [1, 2, 3].map(|boost| [1, 3].map(|range| cure(&[(Heal, 1)], boost, range))),
+        [1, 2, 3].map(|boost| [1, 3].map(|range| healing_given(&[(Heal, 1)], boost, range))),
         [[24, 8], [36, 12], [48, 16]]
     );
 }
@@ -79,7 +79,7 @@ fn death_is_judged_after_both_damage_and_healing() {
     let mut world = ring();
     world.pin(0, world.tile(1, 1), &[(Attack, 1)], 3);
     world.pin(2, world.tile(2, 1), &[(Attack, 1)], 3);
-    assert_eq!(world.after(1).tally().creeps_killed, 2, "the first to strike is not spared");
+    assert_eq!(world.after(1).counters().creeps_killed, 2, "the first to strike is not spared");
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn a_pure_ranger_beats_a_self_healing_melee_attacker_of_equal_size() {
         [0, 2].into_iter().for_each(|id| world.zone().creep_mut(id).thinks_at = 0);
         let mut world = world.until(|world| world.place(0)[0].abs_diff(world.place(2)[0]) == 1);
         [0, 2].into_iter().for_each(|id| world.zone().creep_mut(id).thinks_at = NEVER);
-        world.until(|world| world.tally().creeps_killed > 0)
+        world.until(|world| world.counters().creeps_killed > 0)
     };
     let world = duel(&[(Attack, 7), (Move, 10), (Heal, 3)]);
     assert_eq!((world.is_alive(0), world.is_alive(2), world.wounds(2)), (false, true, 0));
@@ -167,7 +167,7 @@ impl World {
 fn safe_mode_stops_hostile_action_for_20_000_ticks_and_cools_down_for_50_000() {
     let mut world = siege("");
     world.storm();
-    let world = world.until(|world| world.tally().safe_modes == 1);
+    let world = world.until(|world| world.counters().safe_modes == 1);
     let called_at = world.now() - 1;
     assert_eq!(called_at, 1, "on the tick after the first blow");
 
@@ -181,7 +181,7 @@ fn safe_mode_stops_hostile_action_for_20_000_ticks_and_cools_down_for_50_000() {
     assert_eq!((in_the_last_tick, afterwards), (0, 115));
 
     let world = world.at_tick(called_at + 49_999).after(1);
-    assert_eq!([world.tally().safe_modes, world.after(1).tally().safe_modes], [1, 2]);
+    assert_eq!([world.counters().safe_modes, world.after(1).counters().safe_modes], [1, 2]);
 }
 
 #[test]
@@ -190,14 +190,14 @@ fn an_attack_on_the_controller_from_range_1_blocks_safe_mode_for_1000_ticks() {
         let mut world = siege("ramparts = false");
         world.pin(1, at_range(world.sites(0).controller, range), &[(Carry, 40), (Claim, 1)], 0);
         let mut world = world.after(1);
-        world.zone().carry_out(crate::creeps::deeds::Deed::Retire(1));
+        world.zone().carry_out(crate::creeps::intents::Intent::Retire(1));
         world.storm();
         world.after(5)
     };
-    assert_eq!(attacked_from(2).tally().safe_modes, 1);
+    assert_eq!(attacked_from(2).counters().safe_modes, 1);
     let world = attacked_from(1).at_tick(1000).after(1);
-    assert_eq!((world.tally().controller_attacks, world.tally().safe_modes), (1, 0));
-    assert_eq!(world.after(1).tally().safe_modes, 1);
+    assert_eq!((world.counters().controller_attacks, world.counters().safe_modes), (1, 0));
+    assert_eq!(world.after(1).counters().safe_modes, 1);
 }
 
 #[test]
@@ -211,8 +211,8 @@ fn ramparts_keep_the_breaker_from_the_controller_and_so_save_the_spawn() {
         let mut world = world.after(40);
         let range = world.zones[0].creep(1).tile.range(controller);
         world.storm();
-        let tally = world.after(100).tally();
-        (range, tally.controller_attacks, tally.safe_modes, tally.spawns_razed)
+        let counters = world.after(100).counters();
+        (range, counters.controller_attacks, counters.safe_modes, counters.spawns_razed)
     };
     assert_eq!(raided("ramparts = true"), (2, 0, 1, 0));
     assert_eq!(raided("ramparts = false"), (1, 1, 0, 1));
@@ -226,7 +226,7 @@ fn only_its_owner_can_step_on_a_rampart() {
         let controller = world.sites(0).controller;
         world.enlist(id, at_range(controller, 2), 100);
         world.send(id, at_range(controller, 1));
-        world.after(2).tally().trips_completed == 1
+        world.after(2).counters().trips_completed == 1
     };
     assert_eq!([0, 1].map(gets_there), [false, true]);
 }
@@ -234,17 +234,18 @@ fn only_its_owner_can_step_on_a_rampart() {
 #[test]
 fn the_raider_sends_boosted_creeps_once_it_sees_a_spawn() {
     let mut world = World::open("safe-mode = false", 3, &[&[Scout, Brawler, Brawler, Healer], &[]]);
-    let (home, prey) = (world.tile(0, 0).room(), world.tile(100, 0).room());
+    let home = world.tile(0, 0).room();
+    let prey = world.tile(100, 0).room();
     world.zone().add_base(0, home);
     world.zone().add_base(1, prey);
     (1..4).for_each(|id| world.zone().creep_mut(id).until = 0);
     let mut world = world.after(200);
-    assert_eq!((world.tally().raids, world.tally().creeps_spawned), (0, 0));
-    assert!(world.tally().blind_lookups > 0);
+    assert_eq!((world.counters().raids, world.counters().creeps_spawned), (0, 0));
+    assert!(world.counters().blind_lookups > 0);
 
     world.pin(0, world.tile(101, 1), &[(Move, 1)], 0);
     let world = world.until(|world| (1..4).all(|id| world.is_alive(id)));
     assert_eq!(world.zones[0].creep(1).body.power(Attack, 30), 15 * 30 * 3);
-    let world = world.until(|world| world.tally().spawns_razed == 1);
-    assert_eq!((world.tally().raids, world.zones[0].room(prey).spawn_hits), (1, 0));
+    let world = world.until(|world| world.counters().spawns_razed == 1);
+    assert_eq!((world.counters().raids, world.zones[0].room(prey).spawn_hits), (1, 0));
 }

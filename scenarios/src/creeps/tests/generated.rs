@@ -3,9 +3,9 @@
 use proptest::{prelude::*, sample::select};
 use swarmbench_engine::Random;
 
-use super::{Metrics, advanced, export, on_threads, setup};
+use super::{Metrics, advanced, assert_same, export, on_threads, setup};
 use crate::{
-    creeps::{CachedSort, Reference, Tuned, World},
+    creeps::{CachedSort, Reference, Tuned, Typical, cpu, world::World},
     scenario::Scenario,
 };
 
@@ -14,16 +14,36 @@ fn the_checksum_is_pinned_at_any_thread_count() {
     for threads in [1, 2, 7] {
         let world =
             on_threads(threads, || advanced::<_, Tuned>(World::new(&setup(4100, 1, "")).unwrap(), 300));
-        let found = (world.checksum().to_string(), world.tally().trips_completed);
+        let found = (world.checksum().to_string(), world.counters().trips_completed);
         assert_eq!(found, ("67e9e02a5d190535".to_owned(), 26_384), "{threads} threads");
+    }
+}
+
+#[test]
+fn the_variants_agree_where_zones_are_shared_out_and_the_cpu_runs_short() {
+    // An allowance near the cost of a player's processes is what searches cut short at every rank.
+    let presets = [
+        "raiders = 10, safe-mode = false",
+        "cpu-limit = 38, movement = 'move-to'",
+        "cpu-limit = 30, room-routing = false, max-nodes = 300",
+    ];
+    for (preset, threads) in presets.into_iter().zip([2, 3, 5]) {
+        let mut world = World::new(&setup(3100, 2, preset)).unwrap();
+        let players = world.zones.iter_mut().flat_map(|zone| &mut zone.players);
+        (0..).zip(players).for_each(|(number, player)| player.bucket.0 -= number % 5 * 250 * cpu::ONE);
+        let expected = on_threads(1, || advanced::<_, Typical>(world.clone(), 120));
+        assert!(expected.counters().creeps_starved > 0, "{preset}");
+        for run in [advanced::<_, Typical>, advanced::<_, Tuned>] {
+            assert_same(&expected, &on_threads(threads, || run(world.clone(), 120)));
+        }
     }
 }
 
 #[test]
 fn all_that_must_be_seen_is_seen_at_2000_creeps_and_5000_ticks() {
     let run = |preset| advanced::<_, Tuned>(World::new(&setup(2000, 1, preset)).unwrap(), 5000);
-    let (world, move_to) = rayon::join(|| run(""), || run("movement = 'move-to'").tally());
-    let cached = world.tally();
+    let (world, move_to) = rayon::join(|| run(""), || run("movement = 'move-to'").counters());
+    let cached = world.counters();
     assert!(5 * cached.nodes_expanded <= move_to.nodes_expanded, "{cached:?} {move_to:?}");
     assert!(10 * cached.trips_completed >= 9 * move_to.trips_completed, "{cached:?} {move_to:?}");
     assert!(cached.messages_duplicated == 0 && world.metric("active_share") >= 0.5);
@@ -33,7 +53,7 @@ fn all_that_must_be_seen_is_seen_at_2000_creeps_and_5000_ticks() {
 }
 
 #[test]
-fn a_law_that_is_broken_is_named() {
+fn an_invariant_that_is_broken_is_named() {
     let world = World::new(&setup(30, 1, "")).unwrap();
     let fault = |spoil: fn(&mut World)| {
         let mut spoilt = world.clone();
@@ -46,7 +66,7 @@ fn a_law_that_is_broken_is_named() {
             .contains("shares its tile")
     );
     assert!(fault(|world| world.zone().vacate(0)).contains("creeps were spawned"));
-    assert!(fault(|world| world.zone().tally.messages_duplicated = 1).contains("1 again"));
+    assert!(fault(|world| world.zone().counters.messages_duplicated = 1).contains("1 again"));
 }
 
 #[test]
@@ -60,7 +80,7 @@ proptest! {
 
     #[test]
     fn the_variants_agree_on_any_map_and_parameters(
-        size in select(&[1, 2, 7, 21, 64, 201][..]),
+        size in select(&[1, 2, 7, 21, 64, 65, 201][..]),
         threads in 1..4_usize,
         rooms in prop::option::of([1..4_u32, 1..3_u32]),
         movement in select(&["cached", "directions", "move-to"][..]),
@@ -82,7 +102,8 @@ proptest! {
         }
         let world = World::new(&setup).unwrap();
         let expected = advanced::<_, Reference>(world.clone(), 300);
-        let others = on_threads(threads, || [advanced::<_, CachedSort>, advanced::<_, Tuned>].map(|run| run(world.clone(), 300)));
+        let runs = [advanced::<_, CachedSort>, advanced::<_, Typical>, advanced::<_, Tuned>];
+        let others = on_threads(threads, || runs.map(|run| run(world.clone(), 300)));
         for other in others {
             prop_assert_eq!(other.checksum(), expected.checksum(), "{}", expected.difference(&other));
         }

@@ -2,7 +2,7 @@
 
 use stateright::{Checker, HasDiscoveries, Model, Property};
 
-use crate::creeps::shards::protocol::{Endpoint, Message, Protections, Slot, Stage};
+use crate::creeps::protocol::{Endpoint, Message, Protections, Slot, Stage};
 
 const SHARDS: usize = 3;
 
@@ -23,16 +23,17 @@ enum Timing {
     Paced { tick_lengths: [u8; SHARDS], deadline: u16 },
 }
 
-/// Each of `messages` may be sent at any time.
+/// The model. Each of `messages` may be sent at any time.
 struct Shards {
     messages: &'static [Pair],
     timing: Timing,
     protections: Protections,
 }
 
+/// What has happened to one message.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 struct Fate {
-    /// 0 until it is sent.
+    /// The message's number, or 0 until it is sent.
     number: u32,
     acts: u8,
     callbacks: u8,
@@ -42,7 +43,7 @@ struct Fate {
 struct State {
     slot: Slot,
     endpoints: [Endpoint; SHARDS],
-    /// What each has decided to write when its tick ends.
+    /// What each shard has decided to write when its tick ends.
     writes: [Option<Slot>; SHARDS],
     fates: [Fate; 3],
     /// The time until each shard's tick ends, and since a message was last sent or a shard stopped.
@@ -66,7 +67,8 @@ enum Action {
 impl Shards {
     fn read(&self, state: &mut State, shard: u8) {
         let outcome = state.endpoints[usize::from(shard)].tick(state.slot, self.protections);
-        (state.writes[usize::from(shard)], state.lost_race) = (outcome.write, outcome.lost_race);
+        state.writes[usize::from(shard)] = outcome.write;
+        state.lost_race = outcome.lost_race;
         let row = |message: Message, fates: &[Fate]| {
             let is_it = |(&pair, fate): (&Pair, &Fate)| {
                 (pair, fate.number) == ([message.from, message.to], message.number)
@@ -133,7 +135,10 @@ impl Model for Shards {
             Some(_) => Action::Write(shard),
             None => Action::Read(shard),
         };
-        let Timing::Paced { .. } = self.timing else { return actions.extend(running.map(next)) };
+        if let Timing::Free = self.timing {
+            actions.extend(running.map(next));
+            return;
+        }
         let mut due = running.clone().filter(|&shard| state.due_in[usize::from(shard)] == 0).peekable();
         actions.extend(due.peek().is_none().then_some(Action::Wait));
         actions.extend(due.map(next));
@@ -146,8 +151,8 @@ impl Model for Shards {
             Action::Send(row) => {
                 let [from, to] = self.messages[row];
                 let earlier = self.messages.iter().zip(&last.fates).filter(|&(&pair, _)| pair == [from, to]);
-                (state.fates[row].number, state.waited) =
-                    (1 + earlier.map(|(_, fate)| fate.number).max()?, 0);
+                state.fates[row].number = 1 + earlier.map(|(_, fate)| fate.number).max()?;
+                state.waited = 0;
                 state.endpoints[usize::from(from)].send(to).then_some(())?;
             }
             Action::Read(shard) => {
@@ -159,9 +164,11 @@ impl Model for Shards {
             Action::Write(shard) => Self::write(&mut state, shard),
             Action::Stop(shard) => {
                 let row = usize::from(shard);
-                (state.stopped, state.waited) = (Some(shard), 0);
-                (state.endpoints[row], state.writes[row], state.due_in[row]) =
-                    (Endpoint::new(shard), None, 0);
+                state.stopped = Some(shard);
+                state.waited = 0;
+                state.endpoints[row] = Endpoint::new(shard);
+                state.writes[row] = None;
+                state.due_in[row] = 0;
             }
             Action::Wait => {
                 state.due_in = last.due_in.map(|time| time.saturating_sub(1));

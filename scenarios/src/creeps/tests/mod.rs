@@ -11,14 +11,15 @@ use serde_json::{Value, json};
 use swarmbench_engine::Random;
 
 use super::{
-    Reference, Tuned, World,
+    Reference, Tuned, Typical,
     body::{Body, Part},
-    creep::{Goal, Role, State},
-    land::{Atlas, Sites},
-    metrics::Tally,
+    counters::Counters,
+    creep::{Assignment, Goal, Role, State},
+    land::{room_terrain::Sites, source::TerrainSource},
     parameters::Parameters,
     shards::Sector,
     tile::{SIDE, Tile},
+    world::World,
     zone::{Id, Zone},
 };
 use crate::scenario::{Setup, Stepper, testing::*};
@@ -26,18 +27,19 @@ use crate::scenario::{Setup, Stepper, testing::*};
 /// A tick that no test reaches.
 const NEVER: u32 = 1 << 30;
 
-fn seeded(cases: u32) -> Config {
+pub(super) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-fn setup(size: usize, seed: u64, preset: &str) -> Setup {
+pub(super) fn setup(size: usize, seed: u64, preset: &str) -> Setup {
     Setup::new::<World>(size, seed).unwrap().with_preset(&preset.replace(", ", "\n")).unwrap()
 }
 
 /// A map export. `digit` gives the terrain at a column and row, counted in tiles from its top left.
-fn export([columns, rows]: [u32; 2], digit: impl Fn(u32, u32) -> char) -> String {
+pub(super) fn export([columns, rows]: [u32; 2], digit: impl Fn(u32, u32) -> char) -> String {
     let room = |index: u32| {
-        let (column, row) = (index % columns, index / columns);
+        let column = index % columns;
+        let row = index / columns;
         let tiles = (0..SIDE * SIDE).map(|at| digit(column * SIDE + at % SIDE, row * SIDE + at / SIDE));
         json!({ "room": format!("E{column}S{row}"), "terrain": String::from_iter(tiles) })
     };
@@ -45,18 +47,21 @@ fn export([columns, rows]: [u32; 2], digit: impl Fn(u32, u32) -> char) -> String
 }
 
 impl World {
-    /// One shard with an empty row of rooms, and a player for each list of posts. No post is filled.
+    /// One shard with an empty row of rooms, and a player for each list of roles. No creep slot is filled.
     fn staged(preset: &str, rooms: u32, digit: impl Fn(u32, u32) -> char, players: &[&[Role]]) -> Self {
-        let rules = Parameters { shards: 1, ..Parameters::of(&setup(1, 1, preset)) };
-        let atlas = Atlas::of(Some(&export([rooms, 1], digit))).unwrap();
-        let (land, ground) = atlas.land(rooms as usize, &mut Random::new(1, 0, 0));
-        let mut zones = vec![Zone::wild(rules, land, ground, 1)];
+        let parameters = Parameters { shards: 1, ..Parameters::of(&setup(1, 1, preset)) };
+        let terrain_source = TerrainSource::of(Some(&export([rooms, 1], digit))).unwrap();
+        let (land, ground) = terrain_source.land(rooms as usize, &mut Random::new(1, 0, 0));
+        let mut zones = vec![Zone::empty(parameters, land, ground, 1)];
         let home = zones[0].tile(0, 0).room();
         for roles in players {
-            zones[0].add_player(true, roles.iter().map(|&role| (role, Some(home), home)));
+            zones[0].add_player(
+                true,
+                roles.iter().map(|&role| Assignment { role, base: Some(home), source_room: home }),
+            );
         }
-        zones[0].creeps.iter_mut().for_each(|post| post.until = NEVER);
-        Self::of(rules, 1, vec![Sector::new(1, &mut zones)], zones)
+        zones[0].creeps.iter_mut().for_each(|creep_slot| creep_slot.until = NEVER);
+        Self::of(parameters, 1, vec![Sector::new(1, &mut zones)], zones)
     }
 
     /// [`Self::staged`], on plain ground.
@@ -72,35 +77,37 @@ impl World {
         self.zones[0].tile(x, y)
     }
 
-    /// Those of the room in this column.
+    /// The sites of the room in this column.
     fn sites(&self, column: u32) -> Sites {
         self.zones[0].land.sites(self.tile(column * SIDE, 0).room())
     }
 
-    /// Fills a post with a creep of its role, which goes about its work.
+    /// Fills a slot with a creep of its role, which goes about its work.
     fn enlist(&mut self, id: Id, tile: Tile, ticks_to_live: u32) {
         self.zone().enter(id, tile, ticks_to_live);
-        self.zone().tally.creeps_spawned += 1;
+        self.zone().counters.creeps_spawned += 1;
     }
 
-    /// Fills a post with a creep that fights where it stands, and never ages.
+    /// Fills a slot with a creep that fights where it stands, and never ages.
     fn pin(&mut self, id: Id, tile: Tile, parts: &[(Part, u8)], boost: u8) {
         self.enlist(id, tile, NEVER);
         let creep = self.zone().creep_mut(id);
-        (creep.body, creep.thinks_at) = (Body::new(parts, boost), NEVER);
-        creep.refit();
+        creep.body = Body::new(parts, boost);
+        creep.thinks_at = NEVER;
+        creep.update_movement();
     }
 
     /// Starts a creep on a trip to the very tile `to`.
     fn send(&mut self, id: Id, to: Tile) {
         self.zone().set_state(id, State::OnTrip);
         self.zone().creep_mut(id).goal = Goal { tile: to, range: 0 };
-        self.zone().tally.trips_started += 1;
+        self.zone().counters.trips_started += 1;
     }
 
-    /// So many ticks later, as both variants agree.
+    /// So many ticks later, as the variants agree.
     fn after(self, ticks: u32) -> Self {
         let expected = advanced::<_, Reference>(self.clone(), ticks as usize);
+        assert_same(&expected, &advanced::<_, Typical>(self.clone(), ticks as usize));
         let actual = advanced::<_, Tuned>(self, ticks as usize);
         assert_same(&expected, &actual);
         actual
@@ -121,8 +128,8 @@ impl World {
         self.zones[0].now
     }
 
-    fn tally(&self) -> Tally {
-        Tally::of_world(self)
+    fn counters(&self) -> Counters {
+        self.total_counters()
     }
 
     fn is_alive(&self, id: Id) -> bool {
@@ -141,7 +148,8 @@ impl World {
 impl Zone {
     /// The tile at a column and row, counted from the zone's top left.
     fn tile(&self, x: u32, y: u32) -> Tile {
-        let room = self.land.plots.iter().position(|plot| plot.place == [x / SIDE, y / SIDE]).unwrap();
+        let room =
+            self.land.room_layouts.iter().position(|layout| layout.place == [x / SIDE, y / SIDE]).unwrap();
         Tile::new(room as u8, x % SIDE, y % SIDE)
     }
 }

@@ -11,7 +11,7 @@ use crate::creeps::{
 
 impl World {
     fn arrived(self, trips: u64) -> Self {
-        self.until(|world| world.tally().trips_completed == trips)
+        self.until(|world| world.counters().trips_completed == trips)
     }
 
     /// Sends a new creep of one MOVE part between two places, after which it stands.
@@ -21,8 +21,8 @@ impl World {
     }
 }
 
-fn moving(movement: &str, posts: usize) -> World {
-    World::open(&format!("movement = '{movement}'"), 1, &[&vec![Scout; posts]])
+fn moving(movement: &str, creep_slots: usize) -> World {
+    World::open(&format!("movement = '{movement}'"), 1, &[&vec![Scout; creep_slots]])
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn loaded_parts_tire_a_creep_by_the_terrain_and_move_parts_rest_it() {
         }
         world.pin(0, world.tile(1, 1), &[(Carry, 4), (Move, move_parts)], 0);
         world.zone().creep_mut(0).is_loaded = is_loaded;
-        world.zone().creep_mut(0).refit();
+        world.zone().creep_mut(0).update_movement();
         world.send(0, world.tile(3, 1));
         world.until(|world| world.place(0) == [3, 1]).now() - 1
     };
@@ -90,42 +90,54 @@ fn move_to_plans_around_creeps_every_5_ticks_and_directions_only_after_3_ticks_s
         world.dispatch(0, [1, 1], [21, 1]);
         world.pin(1, world.tile(4, 1), &[(Move, 1)], 0);
         let world = world.until(|world| world.place(0) == [21, 1]);
-        (world.now(), world.tally().path_searches, world.tally().stuck_repaths)
+        (world.now(), world.counters().path_searches, world.counters().stuck_repaths)
     };
     assert_eq!(["move-to", "directions", "cached"].map(past_a_creep), [(20, 4, 0), (23, 2, 1), (23, 2, 1)]);
 }
 
-/// The searches and cache hits of one more creep that goes from (1, 1) to column `to` of that row.
-fn repeat_trip(mut world: World, to: u32) -> ((u64, u64), World) {
-    let before = world.tally();
+/// What one trip took of the planner.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Planning {
+    searches: u64,
+    cache_hits: u64,
+}
+
+const SEARCHED: Planning = Planning { searches: 1, cache_hits: 0 };
+const CACHED: Planning = Planning { searches: 0, cache_hits: 1 };
+
+/// Sends one more creep from (1, 1) to column `to` of that row.
+fn repeat_trip(mut world: World, to: u32) -> (Planning, World) {
+    let before = world.counters();
     world.dispatch(0, [1, 1], [to, 1]);
     let mut world = world.arrived(before.trips_completed + 1);
-    world.zone().carry_out(crate::creeps::deeds::Deed::Retire(0));
-    let after = world.tally();
-    ((after.path_searches - before.path_searches, after.cache_hits - before.cache_hits), world)
+    world.zone().carry_out(crate::creeps::intents::Intent::Retire(0));
+    let after = world.counters();
+    let searches = after.path_searches - before.path_searches;
+    (Planning { searches, cache_hits: after.cache_hits - before.cache_hits }, world)
 }
 
 #[test]
 fn a_cached_path_is_shared_until_something_is_built_on_it() {
     let (_, unshared) = repeat_trip(moving("directions", 1), 9);
-    assert_eq!(repeat_trip(unshared, 9).0, (1, 0));
+    assert_eq!(repeat_trip(unshared, 9).0, SEARCHED);
 
     let (first, mut world) = repeat_trip(moving("cached", 1), 9);
-    let (beside, on_it) = (world.tile(5, 2), world.tile(5, 1));
+    let beside = world.tile(5, 2);
+    let on_it = world.tile(5, 1);
     world.zone().build(beside);
     let (second, mut world) = repeat_trip(world, 9);
     world.zone().build(on_it);
     let (third, world) = repeat_trip(world, 9);
-    assert_eq!(([first, second, third], world.tally().paths_dropped), ([(1, 0), (0, 1), (1, 0)], 1));
+    assert_eq!(([first, second, third], world.counters().paths_dropped), ([SEARCHED, CACHED, SEARCHED], 1));
 }
 
 #[test]
 fn a_full_cache_drops_the_path_that_was_used_longest_ago() {
     let mut world = World::open("cache-paths = 2", 1, &[&[Scout]]);
     let hits = [3, 4, 3, 5, 3, 4].map(|to| {
-        let ((_, hits), later) = repeat_trip(world.clone(), to);
+        let (planning, later) = repeat_trip(world.clone(), to);
         world = later;
-        hits
+        planning.cache_hits
     });
     assert_eq!(hits, [0, 0, 1, 0, 1, 0]);
 }
@@ -140,36 +152,39 @@ fn without_room_routing_a_partial_path_strands_a_creep_in_a_dead_end() {
         world.pin(0, world.tile(40, 1), &[(Move, 1)], 0);
         world.send(0, source);
         world.zone().creep_mut(0).goal.range = 1;
-        world.until(|world| world.tally().trips_completed + world.tally().dead_ends > 0)
+        world.until(|world| world.counters().trips_completed + world.counters().dead_ends > 0)
     };
     let stranded = trip("room-routing = false, max-nodes = 20");
-    assert_eq!((stranded.tally().dead_ends, stranded.place(0)[0]), (1, 48));
+    assert_eq!((stranded.counters().dead_ends, stranded.place(0)[0]), (1, 48));
     for preset in ["room-routing = true, max-nodes = 20", "room-routing = false, max-nodes = 5000"] {
-        assert_eq!(trip(preset).tally().trips_completed, 1, "{preset}");
+        assert_eq!(trip(preset).counters().trips_completed, 1, "{preset}");
     }
 }
 
-/// The trips started and refused when a claimer in the first of `rooms` finds only the last one free.
+/// The world once a claimer has ended, which starts in the first of `rooms` and finds only the last one free.
 fn far_claim(preset: &str, rooms: u32, digit: fn(u32, u32) -> char, ticks_to_live: u32) -> World {
     let mut world = World::staged(preset, rooms, digit, &[&[Claimer]]);
-    world.zone().players[0].shunned = !(1 << world.tile(50 * (rooms - 1), 0).room());
+    world.zone().players[0].known_taken = !(1 << world.tile(50 * (rooms - 1), 0).room());
     world.enlist(0, world.tile(1, 1), ticks_to_live);
     world.until(|world| !world.is_alive(0))
 }
 
 #[test]
 fn a_goal_too_far_in_a_straight_line_is_refused_before_any_search() {
-    let tally = far_claim("max-room-distance = 2", 4, |_, _| '0', 600).tally();
-    assert_eq!((tally.trips_refused, tally.path_searches, tally.rooms_claimed), (1, 0, 0));
-    assert_eq!(far_claim("max-room-distance = 3", 4, |_, _| '0', 600).tally().rooms_claimed, 1);
+    let counters = far_claim("max-room-distance = 2", 4, |_, _| '0', 600).counters();
+    assert_eq!((counters.trips_refused, counters.path_searches, counters.rooms_claimed), (1, 0, 0));
+    assert_eq!(far_claim("max-room-distance = 3", 4, |_, _| '0', 600).counters().rooms_claimed, 1);
 }
 
 #[test]
 fn no_creep_is_sent_where_it_cannot_arrive_alive() {
     let plain: fn(u32, u32) -> char = |_, _| '0';
     for (digit, ticks_to_live, claims) in [(plain, 100, 0), (plain, 600, 1), (|_, _| '2', 300, 0)] {
-        let tally = far_claim("", 4, digit, ticks_to_live).tally();
-        assert_eq!((tally.rooms_claimed, tally.trips_started, tally.trips_outlived), (claims, claims, 0));
+        let counters = far_claim("", 4, digit, ticks_to_live).counters();
+        assert_eq!(
+            (counters.rooms_claimed, counters.trips_started, counters.trips_outlived),
+            (claims, claims, 0)
+        );
     }
 }
 
@@ -189,10 +204,15 @@ fn a_creep_lives_1500_ticks_and_a_claimer_600() {
 proptest! {
     #![proptest_config(super::seeded(40))]
 
-    /// A crowd has chains, rings and quarrels over tiles, which the variants settle in different ways.
+    /// A crowd has chains, rings and conflicts over tiles, which the variants settle in different ways.
     #[test]
-    fn the_variants_move_a_crowd_alike(goals in prop::collection::vec((1..7_u32, 1..3_u32), 10)) {
-        let mut world = moving("directions", goals.len());
+    fn the_variants_move_a_crowd_alike(
+        goals in prop::collection::vec((1..7_u32, 1..3_u32), 10),
+        roles in prop::collection::vec(prop::sample::select(&[Hauler, Hauler, Scout][..]), 10),
+        cpu_limit in prop::sample::select(&[1, 2, 50][..]),
+    ) {
+        let preset = format!("movement = 'directions', cpu-limit = {cpu_limit}");
+        let mut world = World::open(&preset, 1, &[&roles[..7], &roles[7..]]);
         for (id, &(x, y)) in (0..).zip(&goals) {
             world.pin(id, Tile::new(0, 1 + u32::from(id) % 5, 1 + u32::from(id) / 5), &[(Move, 1)], 0);
             world.send(id, Tile::new(0, x, y));

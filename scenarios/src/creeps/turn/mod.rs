@@ -1,27 +1,25 @@
-//! One player's part of a tick: list the processes, and run them until the allowance is spent.
+//! One player's part of a tick, in which their processes run and leave intents.
 
 mod fight;
 mod raid;
 mod roles;
+mod table;
 mod travel;
 
-use swarmbench_kernels::schedule::{NONE, Table};
-
+pub(super) use self::{
+    table::{MOST_WAITED, Process, ProcessTable, base_priority},
+    travel::STUCK_TICKS,
+};
 use super::{
-    Processes,
     combat::Effect,
     cpu::PROCESS_COST,
-    creep::Role,
-    deeds::Deed,
-    planner::Planner,
+    intents::Intent,
+    leg::{Plan, Request},
     room::Room,
-    tile::{MAX_ROOMS, Tile},
+    storage::Creeps,
+    tile::Tile,
     zone::{Id, Player, Zone},
 };
-
-/// A creep gains a point for each tick that it has waited, so that the starved take turns. Even then
-/// it stays below the rooms.
-const MOST_WAITED: u8 = 100;
 
 /// A creep's wish to move.
 #[derive(Clone, Copy, Debug)]
@@ -35,147 +33,85 @@ pub(super) struct Step {
 pub(super) struct Intents {
     pub(super) steps: Vec<Step>,
     pub(super) effects: Vec<Effect>,
-    pub(super) deeds: Vec<Deed>,
+    /// All intents but steps, attacks and healing.
+    pub(super) others: Vec<Intent>,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Job {
-    Creep(Id),
-    /// Looks for a room to raid.
-    Raider,
-    /// Minds safe mode, and adds the next two where they are needed.
-    Room(u8),
-    Tower(u8),
-    Spawn(Id),
-}
-
-/// A thread's working memory, large enough from the start.
-#[derive(Debug)]
-pub(super) struct Desk {
-    pub(super) intents: Intents,
-    planner: Planner,
-    jobs: Vec<Job>,
-    processes: Processes,
-    order: Vec<i32>,
-}
-
-impl Desk {
-    /// The most processes of a player, in a zone of `posts`.
-    pub(super) const fn most_jobs(posts: usize) -> usize {
-        posts + 2 * MAX_ROOMS + 1
-    }
-
-    pub(super) fn new(posts: usize, room_routing: bool) -> Self {
-        fn list<T>(posts: usize) -> Vec<T> {
-            Vec::with_capacity(Desk::most_jobs(posts))
-        }
+impl Intents {
+    /// Lists that are large enough from the start.
+    pub(super) fn new(creep_slots: usize) -> Self {
+        let most = ProcessTable::most_processes(2 * creep_slots);
         Self {
-            intents: Intents { steps: list(posts), effects: list(2 * posts), deeds: list(2 * posts) },
-            planner: Planner::new(room_routing),
-            jobs: list(posts),
-            processes: Processes::new(list(posts), list(posts), list(posts)),
-            order: list(posts),
+            steps: Vec::with_capacity(creep_slots),
+            effects: Vec::with_capacity(most),
+            others: Vec::with_capacity(most),
         }
-    }
-
-    fn add(&mut self, job: Job, priority: u16, parent: i32) {
-        self.jobs.push(job);
-        self.processes.priority.push(priority);
-        self.processes.parent.push(parent);
-    }
-
-    /// Makes the table of `player`'s processes, and counts the creeps in it.
-    fn list(&mut self, zone: &mut Zone, number: u8) -> u64 {
-        self.jobs.clear();
-        self.processes.priority.clear();
-        self.processes.parent.clear();
-        let Player { ref posts, owned, raids_from, .. } = zone.players[usize::from(number)];
-        let rooms = || std::iter::successors(Some(owned), |rest| Some(rest & rest.wrapping_sub(1)));
-        let rooms = || rooms().take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as u8);
-        rooms().for_each(|room| self.add(Job::Room(room), 220, NONE));
-        for (row, room) in (0..).zip(rooms()) {
-            if zone.room(room).is_base && zone.threats(number, room).next().is_some() {
-                self.add(Job::Tower(room), 230, row);
-            }
-        }
-        if raids_from.is_some() {
-            self.add(Job::Raider, 210, NONE);
-        }
-        let mut living = 0;
-        for (id, creep) in posts.clone().zip(&mut zone.creeps[posts.start.into()..posts.end.into()]) {
-            if creep.is_alive() {
-                self.add(Job::Creep(id), u16::from(rank(creep.role) + creep.waited), NONE);
-                creep.waited = MOST_WAITED.min(creep.waited + 1);
-                living += 1;
-            } else if creep.until <= zone.now
-                && let Some(base) = creep.base.filter(|&base| owned >> base & 1 == 1)
-            {
-                self.add(Job::Spawn(id), 200, (owned & ((1 << base) - 1)).count_ones() as i32);
-            }
-        }
-        self.processes.cost.resize(self.jobs.len(), PROCESS_COST);
-        living
-    }
-
-    /// Runs the processes of `player`. `schedule` is a variant of the kernel.
-    pub(super) fn take_turn(
-        &mut self,
-        zone: &mut Zone,
-        player: u8,
-        schedule: impl FnOnce(Table, u64, &mut [i32]),
-    ) {
-        let mut unserved = self.list(zone, player);
-        let (limit, mut spent) = (zone.rules.cpu_limit, 0);
-        if !self.jobs.is_empty() {
-            let allowance = zone.players[usize::from(player)].bucket.allowance(limit);
-            self.order.resize(self.jobs.len(), NONE);
-            schedule(self.processes.table(), allowance, &mut self.order);
-            // The kernel knows no search's cost beforehand, so those can only cut its order shorter.
-            let mut turn =
-                Turn { zone, planner: &mut self.planner, intents: &mut self.intents, player, spent };
-            for job in self.order.iter().map_while(|&row| self.jobs.get(row as usize)) {
-                if turn.spent >= allowance {
-                    break;
-                }
-                turn.spent += u64::from(PROCESS_COST);
-                match *job {
-                    Job::Creep(id) => {
-                        unserved -= 1;
-                        turn.run_creep(id);
-                    }
-                    Job::Raider => turn.run_raider(),
-                    Job::Room(room) => turn.run_room(room),
-                    Job::Tower(room) => turn.run_tower(room),
-                    Job::Spawn(id) => turn.run_spawn(id),
-                }
-            }
-            spent = turn.spent;
-        }
-        zone.tally.creeps_starved += unserved;
-        zone.tally.cpu_spent += u64::from(zone.players[usize::from(player)].bucket.settle(limit, spent));
     }
 }
 
-/// The priority of a creep that ran in the last tick.
-const fn rank(role: Role) -> u8 {
-    match role {
-        Role::Hauler => 10,
-        Role::Scout => 30,
-        Role::Claimer | Role::Envoy => 50,
-        Role::Guard | Role::Brawler | Role::Ranger | Role::Healer | Role::Breaker => 90,
+impl<C> Zone<C> {
+    /// The CPU that `player` may start processes with in this tick.
+    pub(super) fn allowance(&self, player: u8) -> u64 {
+        self.players[usize::from(player)].bucket.allowance(self.parameters.cpu_limit)
     }
 }
 
-/// What a running process has to hand. It may change its own player's memory, and the rest only by intents.
-struct Turn<'a> {
-    zone: &'a mut Zone,
-    planner: &'a mut Planner,
+/// What a running process can use. It may change its own player's memory, and the rest only by intents.
+pub(super) struct Turn<'a, C> {
+    zone: &'a mut Zone<C>,
+    planner: &'a mut dyn FnMut(&Zone<C>, Request) -> Plan,
     intents: &'a mut Intents,
     player: u8,
     spent: u64,
+    /// The living creeps whose processes have not run.
+    unserved: u64,
 }
 
-impl Turn<'_> {
+impl<'a, C: Creeps> Turn<'a, C> {
+    /// Begins the turn of `player`, who has so many `living` creeps.
+    pub(super) fn new(
+        zone: &'a mut Zone<C>,
+        player: u8,
+        living: u64,
+        planner: &'a mut dyn FnMut(&Zone<C>, Request) -> Plan,
+        intents: &'a mut Intents,
+    ) -> Self {
+        Self { zone, planner, intents, player, spent: 0, unserved: living }
+    }
+
+    pub(super) const fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    pub(super) const fn creeps(&mut self) -> &mut C {
+        &mut self.zone.creeps
+    }
+
+    #[inline(always)]
+    pub(super) fn run(&mut self, process: Process) {
+        self.spent += u64::from(PROCESS_COST);
+        match process {
+            Process::Creep(id) => {
+                self.unserved -= 1;
+                self.run_creep(id);
+            }
+            Process::Raider => self.run_raider(),
+            Process::Room(room) => self.run_room(room),
+            Process::Tower(room) => self.run_tower(room),
+            Process::Spawn(id) => self.run_spawn(id),
+        }
+    }
+
+    /// Charges the player for the processes that ran, and for those of so many creeps `served_apart`
+    /// from [`Self::run`].
+    pub(super) fn end(mut self, served_apart: u64) {
+        let limit = self.zone.parameters.cpu_limit;
+        let spent = self.spent + served_apart * u64::from(PROCESS_COST);
+        let charge = self.memory().bucket.settle(limit, spent);
+        self.zone.counters.cpu_spent += u64::from(charge);
+        self.zone.counters.creeps_starved += self.unserved - served_apart;
+    }
+
     fn memory(&mut self) -> &mut Player {
         &mut self.zone.players[usize::from(self.player)]
     }
@@ -183,7 +119,7 @@ impl Turn<'_> {
     /// Looks `room` up, which gives nothing without vision.
     fn look(&mut self, room: u8) -> Option<&Room> {
         let is_visible = self.zone.look(self.player, room).is_some();
-        self.zone.tally.blind_lookups += u64::from(!is_visible);
+        self.zone.counters.blind_lookups += u64::from(!is_visible);
         is_visible.then(|| self.zone.room(room))
     }
 }

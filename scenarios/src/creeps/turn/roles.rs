@@ -3,16 +3,12 @@
 use super::{Turn, travel::PAUSE_TICKS};
 use crate::creeps::{
     creep::{Goal, Role, State},
-    deeds::Deed,
-    tile::Tile,
+    intents::Intent,
+    storage::Creeps,
     zone::Id,
 };
 
-const fn beside(tile: Tile) -> Goal {
-    Goal { tile, range: 1 }
-}
-
-impl Turn<'_> {
+impl<C: Creeps> Turn<'_, C> {
     #[inline]
     pub(super) fn run_creep(&mut self, id: Id) {
         let creep = self.zone.creep_mut(id);
@@ -36,11 +32,13 @@ impl Turn<'_> {
             _ if role.raids() => self.follow_orders(id),
             _ => {}
         }
-        let (now, creep) = (self.zone.now, self.zone.creep_mut(id));
+        let now = self.zone.now;
+        let creep = self.zone.creep_mut(id);
         if creep.state == State::OnTrip && creep.goal.holds(creep.tile) {
-            (creep.state, creep.thinks_at) = (State::Idle, now);
+            creep.state = State::Idle;
+            creep.thinks_at = now;
             self.zone.set_state(id, State::Idle);
-            self.zone.tally.trips_completed += 1;
+            self.zone.counters.trips_completed += 1;
             self.arrive(id);
         } else if creep.state == State::Idle && creep.thinks_at <= now {
             self.find_work(id);
@@ -54,15 +52,15 @@ impl Turn<'_> {
         match creep.role {
             Role::Hauler => {
                 creep.is_loaded = !creep.is_loaded;
-                creep.refit();
+                creep.update_movement();
             }
-            Role::Claimer => self.intents.deeds.push(Deed::Claim(id)),
-            Role::Envoy => self.intents.deeds.push(Deed::EnterPortal(id)),
+            Role::Claimer => self.intents.others.push(Intent::Claim(id)),
+            Role::Envoy => self.intents.others.push(Intent::EnterPortal(id)),
             _ => {}
         }
     }
 
-    /// A creep with nowhere to go retires, so that its post is filled afresh.
+    /// A creep with nowhere to go retires, so that its slot is filled afresh.
     fn find_work(&mut self, id: Id) {
         let has_work = match self.zone.creep(id).role {
             Role::Hauler => self.haul(id),
@@ -73,31 +71,34 @@ impl Turn<'_> {
             Role::Brawler | Role::Ranger | Role::Healer | Role::Breaker => self.march(id),
         };
         if !has_work {
-            self.intents.deeds.push(Deed::Retire(id));
+            self.intents.others.push(Intent::Retire(id));
         }
     }
 
-    /// Unless it sees raiders at its source, a hauler goes there. Otherwise it serves the one at its base.
+    /// Unless it sees raiders at its source, a hauler goes there. Otherwise it serves the source at its base.
     fn haul(&mut self, id: Id) -> bool {
         let creep = self.zone.creep(id);
-        let (home, beat) = (self.zone.land.sites(creep.base.expect("a hauler has a base")), creep.beat);
+        let home = self.zone.land.sites(creep.base.expect("a hauler has a base"));
+        let source_room = creep.source_room;
         if creep.is_loaded {
-            return self.send(id, beside(home.spawn));
+            return self.send(id, Goal::beside(home.spawn));
         }
-        let is_unsafe = self.look(beat).is_some() && self.zone.threats(self.player, beat).next().is_some();
-        (!is_unsafe && self.send(id, beside(self.zone.land.sites(beat).source)))
-            || self.send(id, beside(home.source))
+        let is_unsafe =
+            self.look(source_room).is_some() && self.zone.threats(self.player, source_room).next().is_some();
+        (!is_unsafe && self.send(id, Goal::beside(self.zone.land.sites(source_room).source)))
+            || self.send(id, Goal::beside(home.source))
     }
 
     /// Makes for the nearest room that is not known to be taken.
     fn pick_claim(&mut self, id: Id) -> bool {
         let from = self.zone.creep(id).tile;
         loop {
-            let (taken, land) = (self.memory().owned | self.memory().shunned, &self.zone.land);
+            let taken = self.memory().owned | self.memory().known_taken;
+            let land = &self.zone.land;
             let free = land.habitable.iter().copied().filter(|&room| taken >> room & 1 == 0);
             let Some(room) = free.min_by_key(|&room| land.hops(from, room)) else { return false };
             if !self.finds_taken(room) {
-                return self.send(id, beside(self.zone.land.sites(room).controller));
+                return self.send(id, Goal::beside(self.zone.land.sites(room).controller));
             }
         }
     }
@@ -109,17 +110,18 @@ impl Turn<'_> {
         }
     }
 
-    /// A room that cannot be seen is hoped to be free.
+    /// Whether `room` is seen to be owned. A room that cannot be seen is taken to be free.
     fn finds_taken(&mut self, room: u8) -> bool {
         let is_taken = self.look(room).is_some_and(|room| room.owner.is_some());
-        self.memory().shunned |= u128::from(is_taken) << room;
+        self.memory().known_taken |= u128::from(is_taken) << room;
         is_taken
     }
 
     fn make_for_portal(&mut self, id: Id) -> bool {
-        let (land, from) = (&self.zone.land, self.zone.creep(id).tile);
+        let land = &self.zone.land;
+        let from = self.zone.creep(id).tile;
         let nearest = self.zone.portals.iter().min_by_key(|&&room| land.hops(from, room));
-        nearest.map(|&room| beside(land.sites(room).portal)).is_some_and(|goal| self.send(id, goal))
+        nearest.map(|&room| Goal::beside(land.sites(room).portal)).is_some_and(|goal| self.send(id, goal))
     }
 
     fn roam(&mut self, id: Id) -> bool {
@@ -143,7 +145,7 @@ impl Turn<'_> {
         if self.zone.creep(id).role.raids() && self.memory().raid.is_none() {
             self.zone.creep_mut(id).until = self.zone.now + PAUSE_TICKS;
         } else {
-            self.intents.deeds.push(Deed::Spawn(id));
+            self.intents.others.push(Intent::Spawn(id));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Several killers: who gets which target, groups, swaps, and the hunters of a factory.
 
 use super::*;
-use crate::hunters::{messages::History, raids::Factory};
+use crate::hunters::{factory::Factory, messages::History};
 
 fn targets(world: &World) -> Vec<Option<Cell>> {
     world.killers.iter().map(|killer| killer.target().map(|target| target.cell)).collect()
@@ -9,7 +9,8 @@ fn targets(world: &World) -> Vec<Option<Cell>> {
 
 #[test]
 fn the_closest_pair_is_matched_first() {
-    let (near, far) = (Cell::new(30, 40), Cell::new(70, 40));
+    let near = Cell::new(30, 40);
+    let far = Cell::new(70, 40);
     let mut world = World::staged("", &[Cell::new(20, 40), Cell::new(25, 40)], |_, _| false)
         .with(near, Species::Nest)
         .with(far, Species::Nest);
@@ -23,7 +24,8 @@ fn the_closest_pair_is_matched_first() {
 
 #[test]
 fn accepting_a_target_takes_those_within_16_tiles_with_it() {
-    let (beside, across) = (Cell::new(45, 40), Cell::new(45, 41));
+    let beside = Cell::new(45, 40);
+    let across = Cell::new(45, 41);
     let world = World::open("", 3).with(beside, Species::Nest).with(across, Species::Nest).after(100);
     assert_eq!(targets(&world), [Some(NEST), Some(across), None]);
 }
@@ -32,9 +34,10 @@ fn accepting_a_target_takes_those_within_16_tiles_with_it() {
 fn a_leader_waits_at_the_assembly_point_until_its_follower_is_there() {
     let world = World::staged("attack-group-size = 2", &[HOME, Cell::new(4, 2)], |_, _| false)
         .with(NEST, Species::Nest);
-    let world = world.until(|world| world.killers[0].state == Leader && world.killers[0].gait.is_standing());
+    let world =
+        world.until(|world| world.killers[0].state == Leader && world.killers[0].motion.is_standing());
     assert!((300.0..316.0).contains(&world.tiles_from(0, NEST)) && world.killers[1].state == Follower);
-    let point = world.killers[0].gait.cell();
+    let point = world.killers[0].motion.cell();
     let world = world.goes(0, &[Approach]);
     assert!(world.tiles_from(1, point) < 8.0 && world.killers[0].group.is_none());
     let world = world.until_in(1, Attack);
@@ -50,14 +53,14 @@ fn a_follower_stands_still_while_it_plans() {
 
 #[test]
 fn there_are_never_more_leaders_than_can_be_followed() {
-    let posts = [10, 25, 40, 55, 70].map(|y| Cell::new(40, y));
-    let world = World::staged("attack-group-size = 2", &posts, |_, _| false);
+    let starts = [10, 25, 40, 55, 70].map(|y| Cell::new(40, y));
+    let world = World::staged("attack-group-size = 2", &starts, |_, _| false);
     let world =
-        posts.iter().fold(world, |world, post| world.with(Cell::new(44, post.y.into()), Species::Nest));
+        starts.iter().fold(world, |world, start| world.with(Cell::new(44, start.y.into()), Species::Nest));
     let mut most = 0;
     world.until(|world| {
         most = most.max(world.ground.groups.forming.len());
-        world.ground.tally.nests_destroyed == 5
+        world.ground.counters.nests_destroyed == 5
     });
     assert_eq!(most, 2);
 }
@@ -68,7 +71,7 @@ fn two_killers_are_too_few_for_a_group_of_three() {
     assert_eq!((world.metric("entered_planning"), world.metric("enemies")), (0.0, 1.0));
     world
         .changed(Change::Set(rules(2, "attack-group-size = 2")))
-        .until(|world| world.ground.tally.nests_destroyed == 1);
+        .until(|world| world.ground.counters.nests_destroyed == 1);
 }
 
 /// A group of three, of which two wait at the assembly point for one that is out of range.
@@ -107,17 +110,18 @@ fn ordering_a_killer_aside_disbands_its_group() {
     let to = Cell::new(20, 60);
     let world = waiting_group().changed(Change::Aside { killer: 1, to });
     world.clone().goes(0, &[Idle]);
-    assert_eq!(world.goes(1, &[Planning, Walking, Idle]).killers[1].gait.cell(), to);
+    assert_eq!(world.goes(1, &[Planning, Walking, Idle]).killers[1].motion.cell(), to);
 }
 
 #[test]
 fn killers_swap_targets_only_under_the_older_rule_and_for_enough_gain() {
-    let (west, east) = (Cell::new(10, 10), Cell::new(70, 10));
+    let west = Cell::new(10, 10);
+    let east = Cell::new(70, 10);
     let crossed = |preset: &str| {
         let world = World::staged(preset, &[Cell::new(10, 40), Cell::new(70, 40)], |_, _| false);
         let mut world = world.with(west, Species::Nest).with(east, Species::Nest);
         for (id, cell) in [(0, east), (1, west)] {
-            let target = crate::hunters::board::Target { kind: crate::hunters::board::Kind::Enemy, cell };
+            let target = crate::hunters::target::Target { kind: crate::hunters::target::Kind::Enemy, cell };
             world.ground.accept(id, &mut world.killers[id as usize], target);
         }
         let world = world.after(200);

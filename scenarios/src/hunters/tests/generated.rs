@@ -38,7 +38,7 @@ fn the_answer_is_pinned_at_any_thread_count() {
 }
 
 #[test]
-fn tuned_agrees_at_awkward_sizes_parameters_and_thread_counts() {
+fn variants_agree_at_awkward_sizes_parameters_and_thread_counts() {
     let choices: &[(&str, &[u64])] = &[
         ("pollution-radius", &[1, 2, 7, 100]),
         ("radar-range", &[0, 1, 40]),
@@ -72,31 +72,32 @@ fn a_large_fleet_is_ticked_alike_in_many_jobs_and_after_a_reload() {
     let world = advanced::<_, Tuned>(new, 400);
     let expected = advanced::<_, Reference>(world.clone(), 40);
     on_threads(3, || {
-        let mut stepper = Tuned::load(World::new(&setup(5, 1, "")).unwrap());
-        stepper.reload(&world);
-        (0..40).for_each(|_| stepper.tick(Phases::default()));
-        assert_same(&expected, &stepper.world());
+        for run in [reloaded::<_, Typical>, reloaded::<_, Tuned>] {
+            assert_same(&expected, &run(World::new(&setup(5, 1, "")).unwrap(), &world, 40));
+        }
     });
 }
 
 #[test]
 fn a_sweep_of_the_cloud_in_slices_is_one_pass_of_the_kernel() {
     for side in [1, 5, 64, 70, 200] {
-        let before = crate::fields::pollution(side, side, 1);
-        let (mut cloud, mut expected) = (Cloud::new(before.clone(), Vec::new()), before.clone());
+        let before = crate::inputs::fields::pollution(side, side, 1);
+        let mut cloud = Cloud::new(before.clone(), Vec::new());
+        let mut expected = before.clone();
         spread::reference(before.cells(), side, RULE, expected.cells_mut());
         let scratch = &mut spread::Scratch::default();
         for now in 0..SPREAD_TICKS {
-            cloud.sweep(now, |rows, width| spread::tuned(rows, width, RULE, scratch), |_, _, _| ());
+            cloud.sweep(now, |rows, width| spread::tuned(rows, width, RULE, scratch));
         }
         assert_eq!(cloud.pollution, expected);
     }
 }
 
 #[test]
-fn a_broken_law_is_noticed() {
+fn a_broken_invariant_is_noticed() {
     let world = World::open("", 1).until_in(0, Approach);
-    let (mut drowned, mut unclaimed) = (world.clone(), world);
+    let mut drowned = world.clone();
+    let mut unclaimed = world;
     drowned.ground.land = Land::new(BitGrid::from(&Grid::filled(SIDE, SIDE, true))).into();
     unclaimed.killers[0].holds_claim = false;
     assert!(drowned.validate().unwrap_err().contains("stands in water"));

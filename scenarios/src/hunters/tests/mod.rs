@@ -9,11 +9,9 @@ mod transitions;
 use swarmbench_engine::{BitGrid, Grid, Phases};
 
 use super::{
-    Reference, Tuned, World,
     cloud::Cloud,
     enemies::Species,
-    events::{Change, Event},
-    gait::Gait,
+    event_file::{Change, Event},
     geometry::{Cell, tiles_between},
     ground::Ground,
     homes::Homes,
@@ -22,12 +20,17 @@ use super::{
         State::{self, *},
     },
     land::Land,
+    motion::Motion,
     parameters::Parameters,
+    reference::Reference,
+    tuned::Tuned,
+    typical::Typical,
     window::Window,
+    world::World,
 };
 use crate::scenario::{
     Scenario, Setup, Stepper,
-    testing::{Metrics, advanced, assert_same, on_threads},
+    testing::{Metrics, advanced, assert_same, on_threads, reloaded},
 };
 
 /// The side of a staged map, in chunks. It has twice as many cells.
@@ -36,7 +39,7 @@ const SIDE: usize = 40;
 const HOME: Cell = Cell::new(4, 40);
 const NEST: Cell = Cell::new(44, 40);
 
-/// No staged story is longer.
+/// No staged test runs longer.
 const MOST_TICKS: u32 = 40_000;
 
 fn setup(size: usize, seed: u64, preset: &str) -> Setup {
@@ -52,15 +55,15 @@ impl World {
     /// Killers on these cells, and a homebase at [`HOME`]. All is charted and polluted. Unless `preset`
     /// says otherwise, killers go alone with rockets and no nest is founded.
     fn staged(preset: &str, killers: &[Cell], is_water: impl Fn(usize, usize) -> bool) -> Self {
-        let (parameters, chunks) =
-            (rules(killers.len(), preset), (0..SIDE * SIDE).map(|at| is_water(at % SIDE, at / SIDE)));
+        let parameters = rules(killers.len(), preset);
+        let chunks = (0..SIDE * SIDE).map(|at| is_water(at % SIDE, at / SIDE));
         let land = Land::new(BitGrid::from(&Grid::from_cells(SIDE, SIDE, chunks.collect()).unwrap()));
         let cloud = Cloud::new(Grid::filled(SIDE, SIDE, 1_000_000), Vec::new());
         let mut ground = Ground::new(parameters, 1, land, cloud, killers.len());
         Window::around((0, 0), SIDE, SIDE).fill(&mut ground.charted);
         ground.homes = Homes::new(vec![HOME]);
         let killer = |(id, cell): (u32, &Cell)| {
-            Killer::new(Gait::standing(cell.centre(), 0, Vec::new()), Loadout::of(id, &parameters))
+            Killer::new(Motion::standing(cell.centre(), 0, Vec::new()), Loadout::of(id, &parameters))
         };
         Self { ground, killers: (0..).zip(killers).map(killer).collect(), bids: Default::default() }
     }
@@ -81,9 +84,10 @@ impl World {
         self
     }
 
-    /// Both variants tick it, and must agree.
+    /// The world so many ticks later. All variants tick it, and must agree.
     fn after(self, ticks: u32) -> Self {
         let expected = advanced::<_, Reference>(self.clone(), ticks as usize);
+        assert_same(&expected, &advanced::<_, Typical>(self.clone(), ticks as usize));
         assert_same(&expected, &advanced::<_, Tuned>(self, ticks as usize));
         expected
     }
@@ -118,6 +122,6 @@ impl World {
     }
 
     fn tiles_from(&self, id: usize, cell: Cell) -> f64 {
-        tiles_between(self.killers[id].gait.position, cell.centre())
+        tiles_between(self.killers[id].motion.position, cell.centre())
     }
 }

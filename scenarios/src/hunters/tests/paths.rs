@@ -18,7 +18,7 @@ fn clearance(world: World, is_obstacle: impl Fn(Cell) -> bool) -> f64 {
     world.until(|world| {
         if world.ground.now % 20 == 0 {
             let to_middle =
-                |cell: &Cell| (cell.centre() - world.killers[0].gait.position).abs().max_element();
+                |cell: &Cell| (cell.centre() - world.killers[0].motion.position).abs().max_element();
             least = least.min(f64::from(cells.iter().map(to_middle).min().unwrap()) / 2048.0 - 8.0);
         }
         world.killers[0].state == Attack
@@ -30,7 +30,7 @@ fn clearance(world: World, is_obstacle: impl Fn(Cell) -> bool) -> f64 {
 fn paths_keep_their_distance_from_water() {
     for (bbox, most) in [(8.0, 16.0), (40.0, 48.0)] {
         let world = World::staged(&format!("pf-bbox = {bbox}"), &[HOME], is_lake).with(NEST, Species::Nest);
-        let kept = clearance(world, |cell| is_lake(cell.chunk().0, cell.chunk().1));
+        let kept = clearance(world, |cell| is_lake(cell.chunk_column(), cell.chunk_row()));
         // A straight leg may pass the corner of a cell that it keeps out of.
         assert!((bbox - 8.0..=most).contains(&kept), "{kept} for {bbox}");
     }
@@ -38,7 +38,8 @@ fn paths_keep_their_distance_from_water() {
 
 #[test]
 fn paths_go_round_a_nest_while_it_stands_and_straight_once_it_has_fallen() {
-    let (between, to) = (Cell::new(24, 40), Change::Aside { killer: 0, to: NEST });
+    let between = Cell::new(24, 40);
+    let to = Change::Aside { killer: 0, to: NEST };
     let mut world =
         World::staged("pf-bbox = 40\nassign-range = 1", &[HOME], |_, _| false).with(between, Species::Nest);
     let mut least = f64::INFINITY;
@@ -48,13 +49,13 @@ fn paths_go_round_a_nest_while_it_stands_and_straight_once_it_has_fallen() {
     });
     assert!(least >= 40.0, "{least}");
     world.ground.shoot(between, 350);
-    assert_eq!(world.changed(to).until_in(0, Walking).killers[0].gait.route, [HOME, NEST]);
+    assert_eq!(world.changed(to).until_in(0, Walking).killers[0].motion.route, [HOME, NEST]);
 }
 
 #[test]
 fn a_path_ends_at_its_radius_from_the_target() {
     let world = World::open("pf-radius = 160", 1).until_in(0, Approach);
-    assert_eq!(world.killers[0].gait.route, [HOME, Cell::new(34, 40)]);
+    assert_eq!(world.killers[0].motion.route, [HOME, Cell::new(34, 40)]);
 }
 
 #[test]
@@ -63,8 +64,8 @@ fn a_long_search_is_spread_over_ticks_and_shares_the_budget_evenly() {
     let world = (0..2).fold(world, |world, killer| world.changed(Change::Aside { killer, to: NEST }));
     let mut spent = vec![0];
     let world = world.until(|world| {
-        spent.push(world.ground.tally.nodes_expanded);
-        world.ground.tally.paths_planned > 0
+        spent.push(world.ground.counters.nodes_expanded);
+        world.ground.counters.paths_planned > 0
     });
     assert!(spent.len() > 5 && spent.windows(2).all(|pair| pair[1] - pair[0] <= 64), "{spent:?}");
     assert_eq!(world.metric("paths_planned"), 2.0, "like searches end in the same tick");
@@ -74,11 +75,11 @@ fn a_long_search_is_spread_over_ticks_and_shares_the_budget_evenly() {
 fn a_nest_that_is_founded_during_a_search_is_avoided() {
     let world = World::staged("pf-bbox = 24\nassign-range = 1", &[HOME], is_lake)
         .changed(Change::Aside { killer: 0, to: NEST });
-    let route = world.clone().until_in(0, Walking).killers[0].gait.route.clone();
+    let route = world.clone().until_in(0, Walking).killers[0].motion.route.clone();
     let corner = *route.iter().find(|cell| cell.y > 60).unwrap();
-    let nodes = world.clone().until_in(0, Walking).ground.tally.nodes_expanded;
+    let nodes = world.clone().until_in(0, Walking).ground.counters.nodes_expanded;
     let world =
-        world.until(|world| world.ground.tally.nodes_expanded + 64 >= nodes).with(corner, Species::Nest);
+        world.until(|world| world.ground.counters.nodes_expanded + 64 >= nodes).with(corner, Species::Nest);
     let mut least = f64::INFINITY;
     world.until(|world| {
         least = least.min(world.tiles_from(0, corner));

@@ -8,14 +8,15 @@ fn rockets_hit_from_their_range_and_the_killer_retraces_its_steps() {
     let world = World::open("", 1).goes(0, &[Planning, Approach, Attack, Retreat]);
     assert!((29.0..=36.0).contains(&world.tiles_from(0, NEST)));
     assert_eq!((world.metric("nests_destroyed"), world.killers[0].items[AMMUNITION]), (1.0, 58));
-    let (turned_at, world) = (world.tiles_from(0, NEST), world.goes(0, &[Idle]));
+    let turned_at = world.tiles_from(0, NEST);
+    let world = world.goes(0, &[Idle]);
     assert!((world.tiles_from(0, NEST) - turned_at - 100.0).abs() < 1.0);
 }
 
 #[test]
 fn a_retreat_ends_where_the_killer_started() {
     let world = World::open("retreat-distance = 5000", 1).until_in(0, Retreat).goes(0, &[Idle]);
-    assert_eq!(world.killers[0].gait.position, HOME.centre());
+    assert_eq!(world.killers[0].motion.position, HOME.centre());
 }
 
 #[test]
@@ -34,14 +35,15 @@ fn a_killer_circles_while_it_plans_and_is_idle_again_if_its_target_dies() {
     assert!((1.0..8.0).contains(&world.tiles_from(0, HOME)));
     world.ground.shoot(NEST, 350);
     let world = world.goes(0, &[Idle]);
-    assert!(world.ground.now <= 180 && world.ground.board.holders.is_empty());
+    assert!(world.ground.now <= 180 && world.ground.target_lists.holders.is_empty());
     assert_eq!(world.metric("unreachable_targets"), 0.0);
 }
 
 #[test]
 fn a_planned_target_is_checked_only_after_so_many_updates() {
     let mut world = World::open("target-check-cycles = 5", 1).until_in(0, Planning);
-    (world.ground.parameters.plan_budget, world.ground.planner) = (0, Default::default());
+    world.ground.parameters.plan_budget = 0;
+    world.ground.planner = Default::default();
     world.killers[0].plan = crate::hunters::killer::Plan::Pending;
     world.ground.shoot(NEST, 350);
     let since = world.killers[0].since;
@@ -62,7 +64,7 @@ fn a_killer_that_is_hurt_on_approach_goes_home_and_re_arms() {
     let mut world = World::open("", 1).until_in(0, Approach).after(900);
     world.killers[0].health = FULL_HEALTH * 4 / 5 - 1;
     let world = world.goes(0, &[Planning, GoHome, ReArm, Idle]);
-    assert_eq!((world.killers[0].health, world.killers[0].gait.cell()), (FULL_HEALTH, HOME));
+    assert_eq!((world.killers[0].health, world.killers[0].motion.cell()), (FULL_HEALTH, HOME));
     assert_eq!([world.metric("rearms"), world.metric("nests_destroyed")], [1.0, 0.0]);
 }
 
@@ -92,7 +94,7 @@ fn a_killer_goes_to_the_closest_homebase_when_any_item_runs_out() {
             World::staged("loadout = 'rockets-drones'", &[NEST], |_, _| false).changed(Change::AddHome(near));
         world.killers[0].items[item] = 0;
         let world = world.goes(0, &[Planning, GoHome, ReArm, Idle]);
-        assert_eq!((world.killers[0].gait.cell(), world.killers[0].items), (near, [60, 900, 100]));
+        assert_eq!((world.killers[0].motion.cell(), world.killers[0].items), (near, [60, 900, 100]));
     }
 }
 
@@ -123,8 +125,9 @@ fn worms_hurt_within_their_range_less_70_percent_and_a_lost_killer_is_replaced()
     assert_eq!(world.killers[0].health, FULL_HEALTH - 2 * 96 * 3 / 10);
     world.killers[0].health = 1;
     let world = world.goes(0, &[Lost]);
-    let (lost_at, world) = (world.killers[0].since, world.goes(0, &[Idle]));
-    assert_eq!((world.killers[0].since - lost_at, world.killers[0].gait.cell()), (300, HOME));
+    let lost_at = world.killers[0].since;
+    let world = world.goes(0, &[Idle]);
+    assert_eq!((world.killers[0].since - lost_at, world.killers[0].motion.cell()), (300, HOME));
     assert_eq!((world.killers[0].health, world.metric("killers_lost")), (FULL_HEALTH, 1.0));
 }
 
@@ -138,7 +141,7 @@ fn half_charted(preset: &str, killers: usize) -> World {
 #[test]
 fn a_killer_walks_to_the_edge_of_the_chart_and_widens_it() {
     let world = half_charted("", 1).goes(0, &[Planning, Walking, Idle]);
-    assert!((12..=13).contains(&world.killers[0].gait.cell().chunk().0));
+    assert!((12..=13).contains(&world.killers[0].motion.cell().chunk_column()));
     assert!(world.after(3000).metric("chunks_charted") > (15 * SIDE) as f64);
 }
 

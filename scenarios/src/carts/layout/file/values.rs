@@ -6,13 +6,14 @@ use glam::DVec2;
 use toml::Spanned;
 
 use super::{
-    Reader,
+    reader::Reader,
     tables::{Name, Place},
 };
 use crate::{
     ParseError,
     carts::geometry::{FURTHEST, Position},
     parse_error::quoted,
+    scenario::near_name,
 };
 
 impl Reader<'_> {
@@ -23,13 +24,12 @@ impl Reader<'_> {
         name: &Name,
     ) -> Result<u32, ParseError> {
         known.get(name.get_ref().as_str()).copied().ok_or_else(|| {
-            let start: String = name.get_ref().chars().take(40).collect();
-            let likeness = |known: &str| strsim::jaro_winkler(&start, known);
-            let hint = match known.keys().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-                Some(nearest) => format!("did you mean {}?", quoted(nearest)),
-                None => format!("the layout declares no {what}s"),
+            let hint = match near_name(name.get_ref(), known.keys().copied()) {
+                Some(near) => format!("; did you mean {}?", quoted(near)),
+                None if known.is_empty() => format!("; the layout declares no {what}s"),
+                None => String::new(),
             };
-            self.setup.fault(name.span(), format!("there is no {what} {}; {hint}", quoted(name.get_ref())))
+            self.setup.fault(name.span(), format!("there is no {what} {}{hint}", quoted(name.get_ref())))
         })
     }
 
