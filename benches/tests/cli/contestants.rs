@@ -138,8 +138,10 @@ fn our_own_program_passes_as_a_contestant_in_every_kernel() {
     let list = sandbox.json("list --json");
     let kernels = list.as_array().unwrap().iter().filter(|workload| workload["kind"] == "kernel");
     let kernels: Vec<&str> = kernels.map(|workload| workload["name"].as_str().unwrap()).collect();
+    // On the default map, `replan`'s reference is so slow that only a sample may be checked.
+    let kernels = kernels.join(" ") + " --set side=20";
     let paths = "path --set side=60 --set layout=rooms,screeps --set edits=0,9 --set slack=0,0.2";
-    for select in [&kernels.join(" "), paths] {
+    for select in [&kernels, paths] {
         let line = format!(
             "verify {select} --size 0,70 --threads 2 --variant twin --contestant twin=./ours\tcontestant"
         );
