@@ -89,7 +89,7 @@ impl Rule {
         (length_squared(delta) < self.limit()) & (magnitudes != 0)
     }
 
-    /// What it contributes, in steps: 0 if it is at the radius or on the same spot.
+    /// What it contributes if it [acts](Self::acts), in steps.
     #[inline(always)]
     fn contribution(&self, delta: [f32; 3]) -> [i32; 3] {
         // A sum with this has no bits left for a fraction, so it rounds to even. Unlike a cast, it vectorises.
@@ -99,7 +99,6 @@ impl Rule {
         let w = self.weights;
         // Estrin's scheme: Horner's is one long chain, for which vector code waits.
         let weight = (w[0] + w[1] * u) + (w[2] + w[3] * u) * u2 + ((w[4] + w[5] * u) + w[6] * u2) * (u2 * u2);
-        let weight = if length_squared(delta) < self.limit() { weight } else { 0.0 };
         array_of(|axis| (delta[axis] * weight + ROUND).to_bits().wrapping_sub(ROUND.to_bits()) as i32)
     }
 }

@@ -8,6 +8,7 @@ use swarmbench_engine::{Split, job, prefetch};
 use super::{
     MOST_NEAREST, Nearest, Pair, Sums, Term,
     lanes::{LANES, lane_of},
+    mutual::Mutual,
     nearest::{Lists, search},
     pairs::Pairs,
     tree::{Leaf, NO_AGENT, Tree, grown},
@@ -44,6 +45,7 @@ pub struct Neighbours<const D: usize> {
     limit: f32,
     /// The caller's values, by place in the tree.
     values: Vec<f32>,
+    mutual: Mutual,
 }
 
 impl<const D: usize> Neighbours<D> {
@@ -81,7 +83,7 @@ impl<const D: usize> Neighbours<D> {
         }
         self.copy_values(values);
         self.tree.rows.set_width(Sums::<T, N>::WORDS);
-        let Self { tree, limit, values } = &*self;
+        let Self { tree, limit, values, .. } = &*self;
         let pairs = Pairs { leaves: tree.leaves(), values, term };
         let zero = [[T::default(); LANES]; N];
         let write = |leaf: usize, sums: &[[T; LANES]; N]| {
@@ -110,6 +112,22 @@ impl<const D: usize> Neighbours<D> {
             ),
         }
         Sums::new(&tree.rows)
+    }
+
+    /// As [`Self::sum`] over all neighbours, for a rule that acts both ways. It suits a `term` of some twenty
+    /// operations or more.
+    ///
+    /// Only one agent of each pair gets `term`. The other gets the same times `signs`: −1 for what points from
+    /// one to the other, as a force does, and 1 for what they share, as a count. Sums wrap.
+    pub fn sum_mutual<const N: usize>(
+        &mut self,
+        signs: [i32; N],
+        term: impl Fn(Pair<D, 0>) -> [i32; N] + Copy + Sync + 'static,
+    ) -> Sums<'_, i32, N> {
+        const { assert!(N > 0, "a term has at least one number") };
+        self.tree.rows.set_width(Sums::<i32, N>::WORDS);
+        self.mutual.sum(&self.tree, self.limit, signs, term);
+        Sums::new(&self.tree.rows)
     }
 
     /// Lists each agent's `k` nearest neighbours, or all if it has fewer.

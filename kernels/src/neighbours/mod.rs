@@ -35,6 +35,7 @@ mod answers;
 mod block;
 mod estimate;
 mod lanes;
+mod mutual;
 mod nearest;
 mod pairs;
 mod tree;

@@ -31,7 +31,9 @@ impl List {
     }
 }
 
-/// The list that holds the leaves' parents.
+/// The lists that hold places, leaves and the leaves' parents.
+const PLACES: usize = 0;
+const LEAVES: usize = 1;
 const PARENTS: usize = 2;
 
 pub(super) struct Walk {
@@ -58,17 +60,43 @@ impl Walk {
         limit: f32,
         mut visit: impl FnMut(&[[u32; TOGETHER]]),
     ) {
+        self.for_each_list(tree, leaf, limit, PLACES, |List { items, length, .. }| {
+            items[*length..][..TOGETHER].fill(tree.nowhere());
+            visit(items[..length.next_multiple_of(TOGETHER)].as_chunks().0);
+        });
+    }
+
+    /// Calls `visit` with each batch of the leaves whose boxes are near that of `leaf`, itself among them.
+    #[inline(always)]
+    pub(super) fn for_each_batch_of_leaves<const D: usize>(
+        &mut self,
+        tree: &Tree<D>,
+        leaf: usize,
+        limit: f32,
+        mut visit: impl FnMut(&[u32]),
+    ) {
+        self.for_each_list(tree, leaf, limit, LEAVES, |list| visit(&list.items[..list.length]));
+    }
+
+    /// Calls `visit` each time that the list at `bottom` has been refilled.
+    #[inline(always)]
+    fn for_each_list<const D: usize>(
+        &mut self,
+        tree: &Tree<D>,
+        leaf: usize,
+        limit: f32,
+        bottom: usize,
+        mut visit: impl FnMut(&mut List),
+    ) {
         if self.parent != Some(leaf / LANES) {
             self.enter(tree, leaf / LANES, limit);
         }
         self.lists[self.top].opened = 0;
         let mut unfinished = Some(self.top);
         while let Some(depth) = unfinished {
-            self.descend(tree, depth, 0, &tree.bounds_of(leaf), limit);
-            let List { items, length, .. } = &mut self.lists[0];
-            items[*length..][..TOGETHER].fill(tree.nowhere());
-            visit(items[..length.next_multiple_of(TOGETHER)].as_chunks().0);
-            unfinished = (1..=self.top).find(|&depth| !self.lists[depth].is_opened());
+            self.descend(tree, depth, bottom, &tree.bounds_of(leaf), limit);
+            visit(&mut self.lists[bottom]);
+            unfinished = (bottom + 1..=self.top).find(|&depth| !self.lists[depth].is_opened());
         }
     }
 
@@ -118,10 +146,10 @@ impl Walk {
                         move |node| nodes[node].near(&own, limit),
                     );
                 }
-                if to == 0 {
+                if to == PLACES {
                     let leaves = tree.leaves();
                     self.open(
-                        1,
+                        LEAVES,
                         #[inline(always)]
                         move |leaf| leaves[leaf].near(&own, limit),
                     );

@@ -19,6 +19,19 @@ fn neighbours_of<const D: usize>(position: &[[f32; D]], radius: f32, own: usize)
     near
 }
 
+/// A term whose first number is opposite for the other agent, and whose second is the same and soon wraps.
+fn side_and_distance<const D: usize>(delta: [f32; D], distance_squared: f32) -> [i32; 2] {
+    [i32::from(delta[0] > 0.0) - i32::from(delta[0] < 0.0), distance_squared.to_bits() as i32 | 1]
+}
+
+fn sides_and_distances<const D: usize>(position: &[[f32; D]], own: usize, near: &[usize]) -> [i32; 2] {
+    near.iter().fold([0, 0], |[sides, distances], &other| {
+        let delta: [f32; D] = std::array::from_fn(|axis| position[other][axis] - position[own][axis]);
+        let [side, distance] = side_and_distance(delta, distance_squared(position[own], position[other]));
+        [sides + side, distance.wrapping_add(distances)]
+    })
+}
+
 proptest! {
     #![proptest_config(seeded(120))]
 
@@ -43,6 +56,10 @@ proptest! {
                     assert_eq!(sums.of(own), [-(sum as i64) << 24]);
                 }
             }
+            let sums = neighbours.sum_mutual([-1, 1], |pair| side_and_distance(pair.delta, pair.distance_squared));
+            for (own, near) in expected.iter().enumerate() {
+                assert_eq!(sums.of(own), sides_and_distances(&position, own, near), "agent {own}");
+            }
             let nearest = neighbours.nearest(k);
             for (own, near) in expected.iter().enumerate() {
                 assert!(nearest.of(own).eq(near.iter().copied().take(k)), "agent {own}");
@@ -66,6 +83,28 @@ fn a_sum_of_floats_has_the_same_bits_everywhere() {
         });
         assert_eq!(checksums, ["43e9379b04f0dba1", "0e6bf0bd399535d4"]);
     });
+}
+
+/// 70,000 agents are several jobs even on one thread, and in the pile a leaf is near more than a batch of others.
+#[test]
+fn a_mutual_sum_is_the_same_however_it_is_cut_into_jobs() {
+    for (spread, agents) in [(Spread::Even, 70_000), (Spread::PileInAField, 5000)] {
+        let position = spread.positions::<2>(agents, 1);
+        let mut neighbours = Neighbours::default();
+        neighbours.rebuild(&position, 5.0);
+        let sums =
+            neighbours.sum(Among::All, NO_VALUES, |it| side_and_distance(it.delta, it.distance_squared));
+        let expected: Vec<_> = (0..agents).map(|agent| sums.of(agent)).collect();
+        // The signs do not fit this term, so its sums show which agent of each pair asked.
+        let mut one_sided = None;
+        in_each_pool(|| {
+            let sums = neighbours.sum_mutual([-1, 1], |it| side_and_distance(it.delta, it.distance_squared));
+            assert!((0..agents).all(|agent| sums.of(agent) == expected[agent]), "{spread:?}");
+            let sums = neighbours.sum_mutual([0], |_| [1]);
+            let asked: Vec<_> = (0..agents).map(|agent| sums.of(agent)).collect();
+            assert!(*one_sided.get_or_insert_with(|| asked.clone()) == asked, "{spread:?}");
+        });
+    }
 }
 
 /// On a spiral that closes in, each agent is nearer to the middle than all before it.
@@ -100,12 +139,17 @@ fn an_agent_that_is_not_finite_spoils_no_other() {
             assert_eq!(sums.of(own), [neighbours_of(&position, 4.0, own).len().min(most) as i32]);
         }
     }
+    let sums = neighbours.sum_mutual([1], |_| [1]);
+    for own in (0..position.len()).step_by(13) {
+        assert_eq!(sums.of(own), [neighbours_of(&position, 4.0, own).len() as i32]);
+    }
 }
 
 #[test]
 fn a_block_that_was_never_built_has_no_agents() {
     let mut neighbours = Neighbours::<2>::default();
     neighbours.sum(Among::All, &[[0.0]; 0], |_| [1]);
+    neighbours.sum_mutual([1], |_| [1]);
     let asked = std::panic::catch_unwind(move || neighbours.nearest(3).of(0).count());
     assert!(asked.is_err());
 }
