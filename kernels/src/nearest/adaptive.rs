@@ -281,6 +281,16 @@ mod tests {
     }
 
     #[test]
+    fn seekers_at_the_edge_of_even_targets_need_no_tree() {
+        let at_right_edge: Shape = |_, y| FIELD(1.0, y);
+        for seed in 0..20 {
+            let work =
+                relative_work(&points(10_000, seed, FIELD), &points(100, seed + 20, at_right_edge), 8.0);
+            assert_eq!(work, 0.0, "seed {seed}");
+        }
+    }
+
+    #[test]
     fn a_hole_a_pile_or_a_few_hard_seekers_do_not_make_every_turn_a_scan() {
         let layouts: [(Shape, Shape); 3] = [
             (FIELD, |x, y| vec2(x, y) + 500.0),

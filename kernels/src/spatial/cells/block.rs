@@ -15,6 +15,10 @@ use crate::spatial::{
 /// The points in a block. A block may reach past its run, so `points` ends in a block of padding.
 pub(super) const BLOCK: usize = LANES;
 
+/// So many points are removed before it is asked whether any are left. A spare turn removes padding, which costs
+/// less than a branch that is mispredicted.
+const REMOVED_TOGETHER: usize = 4;
+
 /// The best point so far. While `rank` is still the limit of the search, there is none.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Best {
@@ -45,6 +49,41 @@ pub(super) fn search(points: &[Point], run: Range<usize>, centre: Vec2, except: 
         *best = select_unpredictable(rank < best.rank, Best { rank, index: start + lane }, *best);
         start += BLOCK;
         open = ALL;
+    }
+}
+
+/// The best point of the two blocks that begin at `starts`, with no branch on a point.
+#[inline(always)]
+pub(super) fn search_two(points: &[Point], starts: [usize; 2], centre: Vec2) -> Best {
+    let mut best = Best::within(Rank::ANYWHERE);
+    for start in starts {
+        let found = Lanes16::Points(at(points, start)).nearest(centre, ALL, Rank::ANYWHERE);
+        let (rank, lane) = found.unwrap_or((Rank::LAST, 0));
+        best = select_unpredictable(rank < best.rank, Best { rank, index: start + lane }, best);
+    }
+    best
+}
+
+/// Removes from the two blocks that begin at `starts`, which may overlap, and returns how many points it removed.
+#[inline(always)]
+pub(super) fn remove_in_two(points: &mut [Point], starts: [usize; 2], centre: Vec2, limit: Rank) -> usize {
+    let first = Lanes16::Points(at(points, starts[0])).within(centre, limit);
+    let second = Lanes16::Points(at(points, starts[1])).within(centre, limit);
+    let mut near = first | second << BLOCK;
+    let padding = points.len() - 1;
+    let mut removed = 0;
+    loop {
+        for _ in 0..REMOVED_TOGETHER {
+            let lane = near.trailing_zeros() as usize;
+            let index = starts[lane / BLOCK % 2] + lane % BLOCK;
+            let point = &mut points[select_unpredictable(near == 0, padding, index)];
+            removed += usize::from(point.id != Rank::NO_ID);
+            *point = Point::REMOVED;
+            near &= near.wrapping_sub(1);
+        }
+        if near == 0 {
+            return removed;
+        }
     }
 }
 

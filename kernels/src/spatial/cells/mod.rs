@@ -120,15 +120,29 @@ impl Cells {
             if window.contains(needed) {
                 return true;
             }
-            window = needed;
+            // At an edge, a block that runs on into the next row can find a point on the far side.
+            window = if self.is_small(needed) { needed } else { self.layout.widen(window) };
         }
         false
+    }
+
+    /// The best point of `window` or just after it, if two blocks hold that window. Otherwise there is none.
+    #[inline(always)]
+    pub(crate) fn search_two_blocks(&self, centre: Vec2, window: Window) -> Best {
+        match self.two_blocks(window) {
+            Some(starts) => block::search_two(&self.points, starts, centre),
+            None => Best::within(Rank::ANYWHERE),
+        }
     }
 
     /// Removes the points that beat `limit` from `centre`, which all lie in `window`, and says whether it
     /// did. It does not where that means reading many.
     #[inline(always)]
     pub(crate) fn remove_nearby(&mut self, centre: Vec2, limit: Rank, window: Window) -> bool {
+        if let Some(starts) = self.two_blocks(window) {
+            self.live -= block::remove_in_two(&mut self.points, starts, centre, limit);
+            return true;
+        }
         let small = self.is_small(window);
         if small {
             for y in window.rows() {
@@ -198,6 +212,15 @@ impl Cells {
         for point in [0, 5, 10, 15, BLOCK] {
             prefetch(&self.points, start + point);
         }
+    }
+
+    /// Where two blocks start that hold all of `window`, as they nearly always do for 2×2 cells.
+    #[inline(always)]
+    fn two_blocks(&self, window: Window) -> Option<[usize; 2]> {
+        let top = self.run(window, window.top);
+        let bottom = self.run(window, window.bottom);
+        let fits = (window.bottom <= window.top + 1) & (top.len().max(bottom.len()) <= BLOCK);
+        fits.then_some([top.start, bottom.start])
     }
 
     #[inline(always)]
