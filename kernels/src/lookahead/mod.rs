@@ -26,6 +26,7 @@
 //! time for a vehicle grows little with their number. Where vehicles cluster or the radius grows, a grid takes
 //! over from the strips, until a group of probes has so many candidates that a tree is faster.
 
+mod all_pairs;
 mod columns;
 mod crowds;
 mod grid;

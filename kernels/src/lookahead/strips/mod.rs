@@ -19,9 +19,6 @@ use swarmbench_engine::job;
 use super::{LEAST_SHARED, Rule};
 use crate::spatial::slot_sort::BandScratch;
 
-/// Fewer vehicles do not pay for the sample.
-const LEAST_VEHICLES: usize = 256;
-
 /// Working memory: 24 bytes a vehicle, and a strip for each thread.
 #[derive(Debug, Default)]
 pub(super) struct Strips {
@@ -41,9 +38,6 @@ impl Strips {
     ) -> bool {
         let Self { sample, chunks, strips } = self;
         let count = position.len();
-        if count < LEAST_VEHICLES {
-            return false;
-        }
         let Some(layout) = sample.layout(position, heading, rule) else { return false };
         chunks.resize_with(chunks.len().max(count.div_ceil(CHUNK)), Chunk::default);
         let chunks = &mut chunks[..count.div_ceil(CHUNK)];
@@ -88,7 +82,7 @@ mod tests {
     use swarmbench_engine::Random;
 
     use super::*;
-    use crate::lookahead::{TypicalScratch, typical};
+    use crate::lookahead::{TypicalScratch, all_pairs, typical};
 
     const RULE: Rule = Rule::new(1.1, 1.5);
 
@@ -116,7 +110,8 @@ mod tests {
     #[test]
     fn sparse_traffic_is_answered_exactly_at_awkward_sizes() {
         let mut strips = Strips::default();
-        for (seed, count) in (0..).zip([CHUNK + 1, LEAST_VEHICLES, 3 * CHUNK, 1001, CHUNK - 1]) {
+        for (seed, count) in (0..).zip([CHUNK + 1, all_pairs::MOST_VEHICLES + 1, 3 * CHUNK, 1001, CHUNK - 1])
+        {
             let (position, heading) = traffic(count, seed);
             assert!(answers(&mut strips, &position, &heading), "{count} vehicles");
         }
