@@ -14,12 +14,16 @@ use crate::{
         Fault, Probe, Shape, Slice,
         erased::{AnyMethod, Input},
     },
-    protocol::{TimeRequest, Times},
+    protocol::{Cache, TimeRequest, Times},
     subject::{Runner, Subject},
 };
 
 /// A first window shorter than this may be mostly page faults and cache misses.
 const COLD_START_NS: f64 = 10e6;
+
+/// A busy machine seldom keeps a thread from its core for longer.
+const LONG_STALL_NS: f64 = 50e6;
+const SAMPLES_AGAINST_STALLS: usize = 3;
 
 pub(super) struct Sample {
     /// Scaled up to the whole input.
@@ -109,7 +113,7 @@ impl CaseRun {
     }
 
     /// Learns what a warm pass takes where its check cannot tell, from a sample of about `budget` that is not kept.
-    pub(crate) fn learn_time(&mut self, harness: &Harness, budget: Duration) -> Result<(), Fault> {
+    pub(super) fn learn_time(&mut self, harness: &Harness, budget: Duration) -> Result<(), Fault> {
         let is_contestant = matches!(self.subject, Some(Subject::Contestant(_)));
         if !is_contestant && self.pass_ns * self.input.window as f64 >= COLD_START_NS {
             return Ok(());
@@ -118,6 +122,20 @@ impl CaseRun {
         let sample = |caller: Caller| self.sample(caller, &request, None).map(|sample| sample.times.pass_ns);
         self.pass_ns = harness.as_caller(self.case.threads, request.cache, sample)??;
         Ok(())
+    }
+
+    /// What a warm pass takes at best. A stall of the machine can stretch one sample of about `budget` a
+    /// thousandfold, so a short window gets several.
+    pub(crate) fn least_warm_ns(&self, harness: &Harness, budget: Duration) -> Result<f64, Fault> {
+        let mut least_ns = self.pass_ns;
+        if least_ns * (self.input.window as f64) < LONG_STALL_NS {
+            let request = TimeRequest { cache: Cache::Warm, ..self.request(harness, budget) };
+            for _ in 0..SAMPLES_AGAINST_STALLS {
+                let times = sample_here(harness, self.case.threads, self.method()?, &self.input, &request)?;
+                least_ns = least_ns.min(times.pass_ns);
+            }
+        }
+        Ok(least_ns)
     }
 
     /// The mean time of at least so many `passes`, for another harness to judge.

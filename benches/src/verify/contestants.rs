@@ -18,7 +18,7 @@ use crate::{
     subject::{Contestant, ContestantCase, Group, InputFiles, ProgramCase, Subject},
 };
 
-/// The sample that learns a quick variant's warm time.
+/// Each sample that learns a quick variant's warm time.
 const LEARNING_TIME: Duration = Duration::from_millis(2);
 
 /// The cases of the group's contestants, with their verdicts. `ours` took the time `verifying`.
@@ -100,8 +100,11 @@ pub(crate) fn check_again(harness: &Harness, run: &mut CaseRun) -> Result<(), Fa
 /// The least that a warm pass of one of our variants takes. Only a timed run needs to know.
 fn best_warm_ns(harness: &Harness, ours: &mut [CaseRun]) -> Option<f64> {
     harness.settings.time?;
-    ours.iter_mut().for_each(|run| run.attempt(|run| run.learn_time(harness, LEARNING_TIME)));
-    ours.iter().filter(|run| run.is_running()).map(|run| run.pass_ns).reduce(f64::min)
+    let mut times_ns = Vec::new();
+    for run in ours {
+        run.attempt(|run| run.least_warm_ns(harness, LEARNING_TIME).map(|ns| times_ns.push(ns)));
+    }
+    times_ns.into_iter().reduce(f64::min)
 }
 
 /// Verifies the first answer and, if it is right, makes `contestant` the subject of `run`.

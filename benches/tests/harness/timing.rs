@@ -185,3 +185,26 @@ fn across_ranks_the_values_of_a_parameter_in_one_group() {
     let table = terminal::timings(&ran.cases[..4]);
     assert!(table.contains("tuned from=2") && table.matches("baseline").count() == 1, "{table}");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_stall_of_our_variant_does_not_make_an_honest_contestant_look_too_fast() {
+    static PASSES: AtomicUsize = AtomicUsize::new(0);
+    variants!(Stalled: Variant::from_fn("reference", |input: &Squares<Stalled>| {
+        // The two passes that verify it stall, and then one sample with its warm-up.
+        if PASSES.fetch_add(1, Relaxed) < 4 {
+            sleep(Duration::from_millis(3));
+        }
+        input.right()
+    }));
+    let script = tempfile::NamedTempFile::new().unwrap();
+    let replies = "while read -r word _; do case $word in
+        hello) echo set protocol 1; echo ok;;
+        load | answer) echo ok;;
+        time) sleep 0.01; echo set pass_ns 20000; echo ok;;
+    esac; done";
+    std::fs::write(&script, replies).unwrap();
+    let own = format!("--contestant own=sh\t{}", script.path().display());
+    let ran = run::<Squares<Stalled>>(&format!("run --time 1ms --threads 1 {own}"));
+    assert_eq!(ran.case("own").median_ns, Some(20_000.0), "{}", ran.reason("own"));
+}
