@@ -29,6 +29,13 @@ const SIBLING_POWER: f64 = 1.5;
 /// The most that a busy sibling thread slows a pass. Beyond it the loops were waiting for a core.
 const MOST_BY_SIBLING: f64 = 2.0;
 
+/// A pass that loses its core loses its caches too, and shares the memory with what took the core. So waiting
+/// slows it by up to its factor to this power.
+const WAITING_POWER: f64 = 1.5;
+
+/// The most waiting that is raised to that power. A longer wait costs the caches no more.
+const MOST_RAISED_WAITING: f64 = 2.0;
+
 /// The memory loop differs by up to this factor from run to run, by where its own buffer landed.
 const MEMORY_SLACK: f64 = 1.15;
 
@@ -92,7 +99,10 @@ impl Bound {
         let mut fastest = (shortest(&case.samples_ns) / shortest(&base.samples_ns)).ln();
         let mut matched = medians;
         let mut drift = match &served {
-            Some(served) => (medians - load::change_without_waiting(base, served)?.ln()).max(0.0),
+            Some(served) => {
+                let waiting = medians - load::change_without_waiting(base, served)?.ln();
+                waiting_slowdown(waiting.max(0.0), case.threads)
+            }
             None => guessed_waiting,
         };
         let yardsticks = base.yardstick.as_ref().zip(case.yardstick.as_ref());
@@ -122,6 +132,14 @@ fn in_like_states(cases: [&Case; 2], yardsticks: [&Yardstick; 2]) -> Option<f64>
         changes.extend(alike.map(|&(new_ns, _)| (new_ns / old_ns).ln()));
     }
     median(&changes).filter(|_| changes.len() as f64 >= LEAST_ALIKE_SHARE * (olds.len() * news.len()) as f64)
+}
+
+/// The most by which `waiting` for a core may have slowed a pass. That of several threads is an upper bound already.
+fn waiting_slowdown(waiting: f64, threads: usize) -> f64 {
+    if threads > 1 {
+        return waiting;
+    }
+    waiting + (WAITING_POWER - 1.0) * waiting.min(MOST_RAISED_WAITING.ln())
 }
 
 /// The most by which the state of the machine may have slowed a pass of `pass_ns`. Where its waiting

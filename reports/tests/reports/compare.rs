@@ -132,6 +132,9 @@ fn recorded_waiting_is_taken_out_of_the_samples_although_the_loops_saw_none() {
     assert_eq!(verdict(waited(1e8, 0.0), waited(3e8, 0.67)), "inconclusive");
     assert_eq!(verdict(waited(1e8, 0.0), waited(3e8, 0.0)), "slower");
     assert_eq!(verdict(waited(2e8, 0.5), waited(9e8, 0.67)), "slower");
+    // With half of a core, a pass that is bound by memory also takes half as long again while it runs.
+    assert_eq!(verdict(waited(1e8, 0.0), waited(3e8, 0.5)), "inconclusive");
+    assert_eq!(verdict(waited(1e8, 0.0), waited(6e8, 0.5)), "slower");
 }
 
 #[test]
