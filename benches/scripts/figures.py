@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the figures of docs/performance.md and README.md, and writes them between their marks.
+"""Measures the figures of the docs and the README, and writes them between their marks.
 
     benches/scripts/figures.py --data DIR          measure what is not saved yet, then write the pages
     benches/scripts/figures.py --data DIR threads  measure only these sections
@@ -10,7 +10,7 @@ section `opencv` needs numpy and opencv-python-headless. All sections take about
 cores. To measure a section again, delete its files from the --saved folder.
 
 To add a section NAME, write suites/NAME.toml with `baseline = "tuned"`, and put the marks
-`<!-- NAME -->` and `<!-- end -->` in the page. Only a table of another form needs an entry in TABLES.
+`<!-- NAME -->` and `<!-- end -->` in one of PAGES. Only a table of another form needs an entry in TABLES.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from common import ROOT, whole_path
 from measurements import Measurements, NotMeasured
 from tables import TABLES, headlines, race
 
-PAGE = Path("docs/performance.md")
+PAGES = [Path("docs/performance.md"), Path("docs/scaling.md"), Path("docs/error-rates.md")]
 README = Path("README.md")
 MARKS = re.compile(r"<!-- (?P<name>[\w-]+) -->\n.*?<!-- end -->", re.DOTALL)
 
@@ -41,8 +41,7 @@ def section(name: str, measurements: Measurements) -> str:
 
 
 def main() -> None:
-    page = (ROOT / PAGE).read_text("utf-8")
-    names = [marks["name"] for marks in MARKS.finditer(page)]
+    names = [marks["name"] for page in PAGES for marks in MARKS.finditer((ROOT / page).read_text("utf-8"))]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sections", nargs="*", help=f"of: {', '.join(names)}")
     parser.add_argument("--exe", type=whole_path, default=ROOT / "target/release/swarmbench")
@@ -52,7 +51,7 @@ def main() -> None:
     parser.add_argument("--tiny", action="store_true", help="try it out, with all output in SAVED/tiny")
     args = parser.parse_args()
     if unknown := set(args.sections) - set(names):
-        parser.error(f"the page has no section {', '.join(sorted(unknown))}")
+        parser.error(f"no page has the section {', '.join(sorted(unknown))}")
     if args.data is None and not args.no_measure:
         parser.error("measuring needs --data")
 
@@ -78,7 +77,7 @@ def main() -> None:
             print(f"{name} stays as it is: {missing} is not saved", file=sys.stderr)
             return marks[0]
 
-    for file in [PAGE, README]:
+    for file in [*PAGES, README]:
         text = MARKS.sub(filled, (ROOT / file).read_text("utf-8"))
         (saved / file.name if args.tiny else ROOT / file).write_text(text, "utf-8")
 

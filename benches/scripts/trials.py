@@ -2,7 +2,7 @@
 """Counts the false alarms and misses of one run, of `compare --exe`, and of criterion.
 
 Builds examples/trial_subject.rs several times, runs every kind of trial in turn, and stores a table for
-docs/performance.md. Trials alternate between its two jobs. Each finished trial is added to a log, so the
+docs/error-rates.md. Trials alternate between its two jobs. Each finished trial is added to a log, so the
 script can be stopped and continued.
 """
 
