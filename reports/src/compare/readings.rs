@@ -136,10 +136,7 @@ fn in_like_states(cases: [&Case; 2], yardsticks: [&Yardstick; 2]) -> Option<f64>
 
 /// The most by which `waiting` for a core may have slowed a pass. That of several threads is an upper bound already.
 fn waiting_slowdown(waiting: f64, threads: usize) -> f64 {
-    if threads > 1 {
-        return waiting;
-    }
-    waiting + (WAITING_POWER - 1.0) * waiting.min(MOST_RAISED_WAITING.ln())
+    if threads > 1 { waiting } else { raised(waiting, WAITING_POWER, MOST_RAISED_WAITING) }
 }
 
 /// The most by which the state of the machine may have slowed a pass of `pass_ns`. Where its waiting
@@ -147,10 +144,15 @@ fn waiting_slowdown(waiting: f64, threads: usize) -> f64 {
 fn machine_slowdown(before: &Yardstick, after: &Yardstick, pass_ns: f64, is_known: bool) -> f64 {
     let typical = |times: &[f64]| quantile(times, if is_known { 0.25 } else { 0.5 }).unwrap_or(0.0);
     let core = slowdown(typical(&before.compute_ns), typical(&after.compute_ns));
-    let core = core + (SIBLING_POWER - 1.0) * core.min(MOST_BY_SIBLING.ln());
+    let core = raised(core, SIBLING_POWER, MOST_BY_SIBLING);
     let memory = slowdown(typical(&before.memory_ns) * MEMORY_SLACK, typical(&after.memory_ns));
     let drift = core.max(memory);
     if is_known || pass_ns < LONG_PASS_NS { drift.min(MOST_BY_SIBLING.ln()) } else { drift }
+}
+
+/// A `slowdown` of which the part up to the factor `most` is raised to `power`.
+fn raised(slowdown: f64, power: f64, most: f64) -> f64 {
+    slowdown + (power - 1.0) * slowdown.min(most.ln())
 }
 
 /// The logarithm of `after / before`, or 0 if that is no slowdown or a time is missing.
